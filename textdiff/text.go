@@ -1,0 +1,27 @@
+// Package textdiff compares texts line by line, and follows lines and snippets
+// from one version of a text to the next. It does no I/O.
+package textdiff
+
+import (
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Decode turns a file's bytes into the text that everything else reads: valid
+// UTF-8 with no byte order mark, and with LF line ends.
+func Decode(raw []byte) string {
+	// The decoder replaces bad bytes and so cannot fail.
+	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw)
+	return strings.ReplaceAll(string(text), "\r\n", "\n")
+}
+
+// Lines splits text into lines without their ends. A missing final newline
+// makes no difference.
+func Lines(text string) []string {
+	if text == "" {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+}
