@@ -6,10 +6,17 @@ package outline
 // Outline is what one file holds. It is cached by the file's content and
 // Variant, so nothing in it may depend on the rest of the path.
 type Outline struct {
+	_ struct{} `cbor:",toarray"`
+
 	Package  string
 	Imports  []string
 	Decls    []Decl    // in source order; a type comes before its members
 	Comments []Comment // in source order
+	Marks    []Mark    // in source order
+	// Constraint is the condition under which the file is built, if it states one.
+	Constraint string
+	// Damaged says that syntax errors may have hidden declarations.
+	Damaged bool
 }
 
 // Kind is the sort of thing that a declaration names.
@@ -27,6 +34,8 @@ const (
 
 // Decl is one declaration. Lines count from 1, and ranges include their end.
 type Decl struct {
+	_ struct{} `cbor:",toarray"`
+
 	Name     string
 	Owner    string // the receiver, class or suite that holds it
 	Kind     Kind
@@ -39,6 +48,16 @@ type Decl struct {
 	Tokens   int      // the length of a function's body
 	Body     uint64   // hash of the body's tokens; 0 if it has no body
 	Shape    uint64   // the same with names and literals blanked
+	Depth    int      // how deep its blocks nest; 0 for straight-line code
+	Data     int      // how many of its lines lie inside tables and strings
+	Asserts  int      // how many places in it can fail a test
+	// Delegates says that it hands its test handle to other code, which may fail the test.
+	Delegates bool
+	// Implicit says that it is used without being named: an entry point, an
+	// override, a constructor, or something that an annotation registers.
+	Implicit bool
+	// Conditional says that it is built for some platforms or features only.
+	Conditional bool
 }
 
 // Symbol is the name that findings and their ids use.
@@ -54,10 +73,37 @@ func (d *Decl) IsFunc() bool { return d.Kind == Func || d.Kind == Method || d.Ki
 
 // Comment is a block of comments on adjacent lines.
 type Comment struct {
+	_ struct{} `cbor:",toarray"`
+
 	Start, End int
 	Text       string // without comment markers; one line for each source line
 	Doc        bool   // it heads a declaration
 	Trailing   bool   // code precedes it on its line
+}
+
+// MarkKind is the sort of construct that a Mark points at.
+type MarkKind uint8
+
+// The kinds of mark.
+const (
+	Skip      MarkKind = iota + 1 // a test is switched off, whatever the conditions
+	SkipIf                        // a test is switched off under a condition
+	Focus                         // a test switches off all the others
+	Tautology                     // an assertion compares literals
+	SelfCheck                     // an assertion compares a value with itself
+	Debug                         // a debugger stop or a dump
+	Console                       // console.log
+	Swallow                       // an error is caught or assigned, then dropped
+	Shadow                        // a name hides one that the language provides
+)
+
+// Mark is a construct that some check asks about.
+type Mark struct {
+	_ struct{} `cbor:",toarray"`
+
+	Kind       MarkKind
+	Start, End int
+	Name       string // the call, marker, exception or name concerned
 }
 
 // At returns the innermost declaration that holds line, its doc comment

@@ -1,0 +1,108 @@
+package outline
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// maxValue keeps embedded data out of the cache. A longer literal is no fact
+// that anybody would restate.
+const maxValue = 200
+
+// span is a range of bytes in the text.
+type span struct{ start, end int }
+
+// builder collects an outline. It holds all that parsers share, so that they
+// only say where things are.
+type builder struct {
+	Outline
+
+	language *language
+	testFile bool
+	text     string
+	starts   []int        // the offset of each line
+	comments []span       // in source order
+	headed   map[int]bool // lines, besides those of Decls, that a doc comment may head
+}
+
+func newBuilder(file, text string) *builder {
+	starts := make([]int, 0, strings.Count(text, "\n")+1)
+	offset := 0
+	for line := range strings.SplitSeq(text, "\n") {
+		starts = append(starts, offset)
+		offset += len(line) + 1
+	}
+	return &builder{language: languageOf(file), testFile: IsTest(file), text: text, starts: starts, headed: map[int]bool{}}
+}
+
+// line returns the number of the line that holds offset.
+func (b *builder) line(offset int) int {
+	line, _ := slices.BinarySearch(b.starts, offset+1)
+	return line
+}
+
+// lines returns the first and last line of s.
+func (b *builder) lines(s span) (first, last int) {
+	return b.line(s.start), b.line(max(s.start, s.end-1))
+}
+
+func (b *builder) source(s span) string { return b.text[s.start:s.end] }
+
+func (b *builder) mark(kind MarkKind, at span, name string) {
+	start, end := b.lines(at)
+	b.Marks = append(b.Marks, Mark{Kind: kind, Start: start, End: end, Name: strings.Clone(name)})
+}
+
+func (b *builder) value(literal span) string {
+	if literal.end-literal.start > maxValue {
+		return ""
+	}
+	return strings.Clone(b.source(literal))
+}
+
+func (b *builder) finish() *Outline {
+	b.Comments = b.commentBlocks()
+	above := make(map[int]*Comment, len(b.Comments))
+	for i := range b.Comments {
+		if comment := &b.Comments[i]; !comment.Trailing {
+			above[comment.End+1] = comment
+			comment.Doc = comment.Doc || b.headed[comment.End+1]
+		}
+	}
+	for i := range b.Decls {
+		decl := &b.Decls[i]
+		decl.DocStart = decl.Start
+		if comment := above[decl.Start]; comment != nil {
+			comment.Doc, decl.DocStart = true, comment.Start
+		}
+		slices.Sort(decl.Calls)
+		decl.Calls = slices.Clone(slices.Compact(decl.Calls))
+	}
+	slices.SortStableFunc(b.Marks, func(x, y Mark) int { return cmp.Compare(x.Start, y.Start) })
+	finished := b.Outline
+	return &finished
+}
+
+// fingerprint hashes a body's tokens as they are, and with names and literals
+// blanked. It is FNV-1a, inline because it runs for every token of a tree.
+type fingerprint struct {
+	tokens      int
+	body, shape uint64
+}
+
+const fnvPrime = 1099511628211
+
+// add takes the next token. Its class is the same for all names, and for all literals.
+func (f *fingerprint) add(class uint64, text string) {
+	f.tokens++
+	f.shape = (f.shape ^ (class + 1)) * fnvPrime
+	f.body = (f.body ^ (class + 1)) * fnvPrime
+	for i := range len(text) {
+		f.body = (f.body ^ uint64(text[i])) * fnvPrime
+	}
+}
+
+func (f *fingerprint) store(decl *Decl) {
+	decl.Tokens, decl.Body, decl.Shape = f.tokens, f.body, f.shape
+}

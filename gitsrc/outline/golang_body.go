@@ -1,0 +1,166 @@
+package outline
+
+import (
+	"go/ast"
+	"go/token"
+	"slices"
+	"strings"
+	"sync"
+)
+
+var goStandardRoots = sync.OnceValue(func() []string {
+	return strings.Fields(`archive bufio bytes cmp compress container context crypto database debug embed encoding
+		errors expvar flag fmt go hash html image index io iter log maps math mime net os path plugin reflect regexp
+		runtime slices sort strconv strings structs sync syscall testing text time unicode unique unsafe weak`)
+})
+
+// declare notes a name that hides a predeclared one or a standard package.
+func (g *goFile) declare(name *ast.Ident) {
+	if isBuiltin("go", name.Name) || slices.Contains(g.standard, name.Name) {
+		g.mark(Shadow, g.span(name), name.Name)
+	}
+}
+
+// goWalk gathers the facts of one declaration.
+type goWalk struct {
+	*goFile
+
+	decl    *Decl
+	depth   int
+	dataEnd token.Pos // where the last table ended, so that inner ones count once
+	handles []string  // parameters of the testing package's types
+}
+
+func (g *goFile) walk(decl *Decl, nodes ...ast.Node) {
+	w := &goWalk{goFile: g, decl: decl}
+	for _, node := range nodes {
+		ast.Walk(w, node)
+	}
+}
+
+// Visit implements ast.Visitor.
+func (w *goWalk) Visit(node ast.Node) ast.Visitor {
+	switch node := node.(type) {
+	case *ast.IfStmt:
+		w.visitIf(node)
+		return nil
+	case *ast.ForStmt:
+		return w.nest(node.Body, node.Init, node.Cond, node.Post)
+	case *ast.RangeStmt:
+		w.define(node.Tok, node.Key, node.Value)
+		return w.nest(node.Body, node.X)
+	case *ast.SwitchStmt:
+		return w.nest(node.Body, node.Init, node.Tag)
+	case *ast.TypeSwitchStmt:
+		return w.nest(node.Body, node.Init, node.Assign)
+	case *ast.SelectStmt:
+		return w.nest(node.Body)
+	case *ast.FuncType:
+		w.visitParameters(node)
+		return nil
+	case *ast.AssignStmt:
+		w.define(node.Tok, node.Lhs...)
+		w.visitAssignment(node)
+	case *ast.ValueSpec:
+		for _, name := range node.Names {
+			w.declare(name)
+		}
+	case *ast.CallExpr:
+		w.visitCall(node)
+	case *ast.KeyValueExpr:
+		w.decl.Delegates = w.decl.Delegates || w.isHandle(node.Value)
+	case *ast.CompositeLit:
+		w.decl.Delegates = w.decl.Delegates || slices.ContainsFunc(node.Elts, w.isHandle)
+		w.countData(node)
+	case *ast.BasicLit:
+		if strings.HasPrefix(node.Value, "`") {
+			w.countData(node)
+		}
+	}
+	return w
+}
+
+// nest walks the head of a statement, then its body one level deeper.
+func (w *goWalk) nest(body *ast.BlockStmt, head ...ast.Node) ast.Visitor {
+	for _, node := range head {
+		if node != nil {
+			ast.Walk(w, node)
+		}
+	}
+	w.depth++
+	w.decl.Depth = max(w.decl.Depth, w.depth)
+	ast.Walk(w, body)
+	w.depth--
+	return nil
+}
+
+func (w *goWalk) visitIf(node *ast.IfStmt) {
+	w.nest(node.Body, node.Init, node.Cond)
+	if test, ok := node.Cond.(*ast.BinaryExpr); ok && test.Op == token.NEQ && isGoError(test.X) && len(node.Body.List) == 0 && node.Else == nil {
+		w.mark(Swallow, w.span(node), w.source(w.span(test.X)))
+	}
+	switch otherwise := node.Else.(type) {
+	case *ast.IfStmt:
+		w.visitIf(otherwise)
+	case *ast.BlockStmt:
+		w.nest(otherwise)
+	}
+}
+
+func (w *goWalk) visitParameters(signature *ast.FuncType) {
+	for _, field := range signature.Params.List {
+		isHandle := strings.HasPrefix(strings.TrimPrefix(w.source(w.span(field.Type)), "*"), "testing.")
+		for _, name := range field.Names {
+			w.declare(name)
+			if isHandle && !slices.Contains(w.handles, name.Name) {
+				w.handles = append(w.handles, name.Name)
+			}
+		}
+	}
+}
+
+func (w *goWalk) define(operator token.Token, names ...ast.Expr) {
+	for _, name := range names {
+		if ident, ok := name.(*ast.Ident); ok && operator == token.DEFINE {
+			w.declare(ident)
+		}
+	}
+}
+
+func (w *goWalk) visitAssignment(node *ast.AssignStmt) {
+	if len(node.Lhs) != 1 || len(node.Rhs) != 1 {
+		return
+	}
+	if target, ok := node.Lhs[0].(*ast.Ident); ok && target.Name == "_" && isGoError(node.Rhs[0]) {
+		w.mark(Swallow, w.span(node), w.source(w.span(node.Rhs[0])))
+	}
+}
+
+func isGoError(expr ast.Expr) bool {
+	ident, ok := expr.(*ast.Ident)
+	return ok && (strings.TrimRight(ident.Name, "0123456789") == "err" || strings.HasSuffix(ident.Name, "Err"))
+}
+
+func (w *goWalk) countData(node ast.Node) {
+	if node.Pos() >= w.dataEnd {
+		first, last := w.lines(w.span(node))
+		w.decl.Data += last - first
+		w.dataEnd = node.End()
+	}
+}
+
+func (w *goWalk) isHandle(expr ast.Expr) bool {
+	if call, ok := expr.(*ast.CallExpr); ok {
+		return len(call.Args) == 0 && goTypeName(call.Fun) == "T" // a suite's s.T()
+	}
+	ident, ok := expr.(*ast.Ident)
+	return ok && slices.Contains(w.handles, ident.Name)
+}
+
+func (w *goWalk) visitCall(node *ast.CallExpr) {
+	name := goTypeName(node.Fun)
+	if name == "" {
+		return
+	}
+	w.decl.Calls = append(w.decl.Calls, name)
+}
