@@ -1,0 +1,119 @@
+package gitsrc
+
+import (
+	"iter"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"review/textdiff"
+)
+
+// Change is what a review reads.
+type Change struct {
+	Repo *Repo
+	// Base is the commit before the change, or "" if there is none. Head is the
+	// commit after it, or "" for staged and uncommitted work.
+	Base, Head string
+	// Old and New hold the whole repository, whichever paths were chosen.
+	Old, New *Tree
+	// Files are the chosen files that differ, sorted by path.
+	Files []*File
+	// Message describes the change. It is nil unless this is one of Parts.
+	Message *Message
+	// Parts are the messages to judge, each with the diff that it describes:
+	// usually the change itself, and for a range each of its commits.
+	Parts []*Change
+}
+
+// File is one changed file. A skipped text file has its lines and hunks too, as
+// secrets and conflict markers are looked for everywhere.
+type File struct {
+	// Path is the new path, or the old one of a deleted file.
+	Path     string
+	Old, New Side
+	Hunks    []textdiff.Hunk
+	// Skipped says why the file is not reviewed, and is "" if it is.
+	Skipped string
+	// Unread marks a skipped file that should have been reviewed.
+	Unread bool
+}
+
+// Side is a file before or after the change. Its mode is Absent if it does not
+// exist there.
+type Side struct {
+	Entry
+	Text  string // as textdiff.Decode reads it
+	Lines []string
+}
+
+// Line returns the text of a line, counting from 1, or "" if there is none.
+func (s *Side) Line(number int) string {
+	if number < 1 || number > len(s.Lines) {
+		return ""
+	}
+	return s.Lines[number-1]
+}
+
+// Created reports whether the file is new.
+func (f *File) Created() bool { return f.Old.Mode == Absent }
+
+// Deleted reports whether the file is gone.
+func (f *File) Deleted() bool { return f.New.Mode == Absent }
+
+// Adds reports whether the change adds that line.
+func (f *File) Adds(line int) bool { return textdiff.Added(f.Hunks, line) }
+
+// AddedLines yields the number and text of each added line.
+func (f *File) AddedLines() iter.Seq2[int, string] {
+	return f.New.within(f.Hunks, func(h textdiff.Hunk) (int, int) { return h.NewStart, h.NewEnd() })
+}
+
+// RemovedLines yields the old number and text of each removed line.
+func (f *File) RemovedLines() iter.Seq2[int, string] {
+	return f.Old.within(f.Hunks, func(h textdiff.Hunk) (int, int) { return h.OldStart, h.OldEnd() })
+}
+
+func (s *Side) within(hunks []textdiff.Hunk, span func(textdiff.Hunk) (start, end int)) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for _, hunk := range hunks {
+			for line, end := span(hunk); line < end; line++ {
+				if !yield(line, s.Lines[line-1]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Counts returns how many lines are added and removed.
+func (f *File) Counts() (added, removed int) {
+	for _, hunk := range f.Hunks {
+		added += hunk.NewCount
+		removed += hunk.OldCount
+	}
+	return added, removed
+}
+
+// Exclude skips the files that match any of the globs, in the parts too. A file
+// that is renamed into an excluded folder is still reviewed.
+func (c *Change) Exclude(globs []string) {
+	for _, part := range append([]*Change{c}, c.Parts...) {
+		for _, file := range part.Files {
+			if MatchAny(globs, file.Path) && (file.Created() || MatchAny(globs, file.Old.Path)) {
+				file.Skipped, file.Unread = "excluded by settings", false
+			}
+		}
+	}
+}
+
+// MatchAny reports whether a glob selects the file or a folder above it. As in
+// .gitignore, a glob with no slash before its end matches at any depth.
+func MatchAny(globs []string, file string) bool {
+	for _, glob := range globs {
+		glob = anchored(glob)
+		if doublestar.MatchUnvalidated(glob, file) || doublestar.MatchUnvalidated(glob+"/**", file) {
+			return true
+		}
+	}
+	return false
+}

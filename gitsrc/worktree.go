@@ -1,0 +1,130 @@
+package gitsrc
+
+import (
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"review/textdiff"
+)
+
+// readWorktree adds the untracked files to the pairs, and reads what git has
+// not hashed. Files that were only touched drop out.
+func (r *Repo) readWorktree(pairs []pair) ([]pair, error) {
+	untracked, err := r.untracked(nil)
+	if err != nil {
+		return nil, err
+	}
+	var changed []pair
+	for _, p := range append(pairs, untracked...) {
+		if p.new.ID == "" && p.new.Mode != Absent {
+			if p.new, err = r.readFromDisk(p.new); err != nil {
+				return nil, err
+			}
+		}
+		if p.old != p.new && !r.sameText(p.old, p.new) {
+			changed = append(changed, p)
+		}
+	}
+	return r.pairMoves(changed), nil
+}
+
+func (r *Repo) untracked(paths []string) ([]pair, error) {
+	out, err := r.withPaths([]string{"ls-files", "-z", "--others", "--exclude-standard", "--full-name"}, paths)
+	var pairs []pair
+	for file := range strings.FieldsFuncSeq(out, func(c rune) bool { return c == 0 }) {
+		file = strings.TrimSuffix(file, "/") // a nested repository
+		pairs = append(pairs, pair{old: Entry{Path: file}, new: Entry{Path: file, Mode: Regular}})
+	}
+	return pairs, err
+}
+
+func (r *Repo) readFromDisk(entry Entry) (Entry, error) {
+	name := filepath.Join(r.Root, entry.Path)
+	info, err := os.Lstat(name)
+	if err != nil {
+		return entry, err
+	}
+	if info.Mode()&os.ModeSymlink != 0 {
+		target, err := os.Readlink(name)
+		return Entry{entry.Path, Symlink, r.remember([]byte(target), len(target))}, err
+	}
+	if !info.Mode().IsRegular() {
+		return Entry{Path: entry.Path, Mode: Submodule}, nil
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return entry, err
+	}
+	defer file.Close()
+	size := int(info.Size())
+	data := make([]byte, bytesToRead(size, maxBlob))
+	if _, err := io.ReadFull(file, data); err != nil {
+		return entry, err
+	}
+	entry.ID = r.remember(data, size)
+	return entry, nil
+}
+
+// sameText reports whether only line ends differ, as under core.autocrlf.
+func (r *Repo) sameText(a, b Entry) bool {
+	if a.Path != b.Path || a.Mode != b.Mode || !a.Mode.IsFile() {
+		return false
+	}
+	text := r.textOf(a)
+	return text != "" && text == r.textOf(b)
+}
+
+// textOf is "" for what cannot be read, which loading the file then reports.
+func (r *Repo) textOf(entry Entry) string {
+	side := Side{Entry: entry}
+	_, _ = r.fill(&side)
+	return side.Text
+}
+
+// pairMoves joins a deleted file with the untracked one that it became, which
+// git cannot see. The two share their content, or a name or folder and half of
+// their lines.
+func (r *Repo) pairMoves(pairs []pair) []pair {
+	comparisons := 1000 // keeps a mass move from taking quadratic time
+	created := map[string][]int{}
+	keys := func(e Entry) []string {
+		return []string{e.Path + "\x00", e.ID, path.Base(e.Path), path.Dir(e.Path) + "/"}
+	}
+	for i, p := range pairs {
+		if p.old.Mode == Absent && p.new.Mode.IsFile() {
+			for _, key := range keys(p.new) {
+				created[key] = append(created[key], i)
+			}
+		}
+	}
+	for i, gone := range pairs {
+		if gone.new.Mode != Absent || !gone.old.Mode.IsFile() {
+			continue
+		}
+		becomes := func(at int) bool {
+			to := pairs[at]
+			if to.old.Mode != Absent || to.new.ID == gone.old.ID || to.new.Path == gone.old.Path {
+				return to.old.Mode == Absent
+			}
+			comparisons--
+			return comparisons >= 0 && r.alike(gone.old, to.new)
+		}
+		for _, key := range keys(gone.old) {
+			if at := slices.IndexFunc(created[key], becomes); at >= 0 {
+				pairs[created[key][at]].old, pairs[i] = gone.old, pair{}
+				break
+			}
+		}
+	}
+	return slices.DeleteFunc(pairs, func(p pair) bool { return p.old == p.new })
+}
+
+func (r *Repo) alike(a, b Entry) bool {
+	before, after := textdiff.Lines(r.textOf(a)), textdiff.Lines(r.textOf(b))
+	_, removed := (&File{Hunks: textdiff.Diff(before, after)}).Counts()
+	return 2*(len(before)-removed) > max(len(before), len(after))
+}
