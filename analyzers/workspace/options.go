@@ -1,0 +1,31 @@
+package workspace
+
+import (
+	"time"
+
+	"review/cache"
+)
+
+// Options are what every analyser is given besides the change.
+type Options struct {
+	// Store keeps results and facts. It may be nil.
+	Store *cache.Store
+	// CacheDir is the user's cache folder, where copies of the reviewed content
+	// and the tools' own caches go. Without one they last for a single run.
+	CacheDir string
+	// Trusted allows analysers that execute the repository's code.
+	Trusted bool
+	// Fresh runs outside tools again even if their results are stored.
+	Fresh bool
+	// Enabled is asked with an analyser's id, such as "ruff", whether any of its
+	// rules is wanted. Nil enables all.
+	Enabled func(id string) bool
+	// SemgrepRuleset names rules in semgrep's registry, such as "p/default". As
+	// they are fetched over the network, only the user's own settings may set it.
+	SemgrepRuleset string
+	// Finished, if set, is called as each analyser ends, from its goroutine.
+	Finished func(name string, took time.Duration)
+}
+
+// Wants reports whether the analyser with that id is to run.
+func (o Options) Wants(id string) bool { return o.Enabled == nil || o.Enabled(id) }
