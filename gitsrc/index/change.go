@@ -1,0 +1,129 @@
+package index
+
+import (
+	"slices"
+	"strings"
+
+	"review/gitsrc"
+	"review/gitsrc/outline"
+	"review/textdiff"
+)
+
+// Change is a change with its outlines, and the indexes of both its sides. It
+// is what checks, analysers and jobs read.
+type Change struct {
+	*gitsrc.Change
+	Library *Library
+	// Files are the files to review. Change.Files has the skipped ones too.
+	Files         []*File
+	Before, After *Index
+	// Parts are Change.Parts, outlined.
+	Parts []*Change
+}
+
+// File is a changed file to review.
+type File struct {
+	*gitsrc.File
+	// Outline and OldOutline are nil where the file is absent or has no parser.
+	Outline, OldOutline *outline.Outline
+	// Touched are the declarations with a changed line, their doc comment apart.
+	Touched []*outline.Decl
+	// Declared are the declarations whose symbols are new: added or renamed,
+	// but not moved here from another file of the change.
+	Declared []*outline.Decl
+	// Removed are the old declarations whose symbols have left this file.
+	Removed []*outline.Decl
+}
+
+// Describe outlines a change and its parts.
+func (l *Library) Describe(change *gitsrc.Change) *Change {
+	described := &Change{Change: change, Library: l, Before: l.Index(change.Old), After: l.Index(change.New)}
+	var sides []gitsrc.Entry
+	for _, file := range change.Files {
+		if file.Skipped == "" {
+			described.Files = append(described.Files, &File{File: file})
+			sides = append(sides, file.Old.Entry, file.New.Entry)
+		}
+	}
+	outlines := l.outlinesOf(sides)
+	for i, file := range described.Files {
+		file.OldOutline, file.Outline = outlines[2*i].Outline, outlines[2*i+1].Outline
+		file.compareDecls()
+	}
+	described.forgetMoves()
+	for _, part := range change.Parts {
+		if part == change {
+			described.Parts = append(described.Parts, described)
+		} else {
+			described.Parts = append(described.Parts, l.Describe(part))
+		}
+	}
+	return described
+}
+
+// File returns the reviewed file at a path, or nil.
+func (c *Change) File(path string) *File {
+	at, found := slices.BinarySearchFunc(c.Files, path, func(f *File, path string) int { return strings.Compare(f.Path, path) })
+	if !found {
+		return nil
+	}
+	return c.Files[at]
+}
+
+func (f *File) compareDecls() {
+	reversed := make([]textdiff.Hunk, len(f.Hunks))
+	for i, h := range f.Hunks {
+		reversed[i] = textdiff.Hunk{OldStart: h.NewStart, OldCount: h.NewCount, NewStart: h.OldStart, NewCount: h.OldCount}
+	}
+	f.Touched = touchedBy(f.Hunks, f.Outline)
+	f.Declared = surplus(f.Touched, f.Hunks, f.Outline, f.OldOutline)
+	f.Removed = surplus(touchedBy(reversed, f.OldOutline), reversed, f.OldOutline, f.Outline)
+}
+
+func touchedBy(hunks []textdiff.Hunk, o *outline.Outline) (touched []*outline.Decl) {
+	for i := 0; o != nil && i < len(o.Decls); i++ {
+		if decl := &o.Decls[i]; textdiff.Touches(hunks, decl.Start, decl.End) {
+			touched = append(touched, decl)
+		}
+	}
+	return touched
+}
+
+// surplus returns the touched declarations whose symbols one side has more
+// often than the other. Among overloads, that is those whose first line changed.
+func surplus(touched []*outline.Decl, hunks []textdiff.Hunk, side, other *outline.Outline) (extra []*outline.Decl) {
+	if len(touched) == 0 {
+		return nil
+	}
+	here, there := countSymbols(side), countSymbols(other)
+	for _, decl := range touched {
+		if symbol := decl.Symbol(); there[symbol] == 0 || here[symbol] > there[symbol] && textdiff.Added(hunks, decl.Start) {
+			extra = append(extra, decl)
+			here[symbol]--
+		}
+	}
+	return extra
+}
+
+func countSymbols(o *outline.Outline) map[string]int {
+	counts := map[string]int{}
+	for i := 0; o != nil && i < len(o.Decls); i++ {
+		counts[o.Decls[i].Symbol()]++
+	}
+	return counts
+}
+
+func (c *Change) forgetMoves() {
+	removed := map[string]int{}
+	for _, file := range c.Files {
+		for _, decl := range file.Removed {
+			removed[decl.Symbol()]++
+		}
+	}
+	for _, file := range c.Files {
+		file.Declared = slices.DeleteFunc(file.Declared, func(decl *outline.Decl) bool {
+			removed[decl.Symbol()]--
+			return removed[decl.Symbol()] >= 0
+		})
+	}
+}
