@@ -1,0 +1,151 @@
+package secret
+
+import "strings"
+
+// role is what a name says of its value.
+type role int
+
+const (
+	noRole   role = iota
+	password      // chosen by a person, so it may be short and wordlike
+	token         // generated
+	header        // a token, perhaps after a scheme
+	anyKey        // "key" alone is more often a map's than a lock's
+)
+
+// roleOf goes by how a name ends: passwordFile and tokenURL hold no secret.
+func roleOf(name string) role {
+	name = strings.TrimRight(name, "0123456789_")
+	if len(name) < len("key") {
+		return noRole
+	}
+	ends := func(words ...string) bool {
+		for _, word := range words {
+			if len(name) >= len(word) && name[len(name)-1]|0x20 == word[len(word)-1] && strings.EqualFold(name[len(name)-len(word):], word) {
+				return true
+			}
+		}
+		return false
+	}
+	switch {
+	case ends("password", "passwd", "passphrase", "_pass", "_pwd", "_pw", "secret") || strings.EqualFold(name, "pwd") && name != "PWD":
+		return password
+	case ends("pagetoken", "page_token", "nexttoken", "next_token", "publickeytoken"):
+		return noRole
+	case ends("token", "credential", "credentials", "auth", "secret_key_base"):
+		return token
+	case ends("authorization"):
+		return header
+	case ends("key"):
+		name = strings.TrimRight(name[:len(name)-len("key")], "_-")
+		if ends("api", "secret", "access", "private", "auth", "account", "signing", "encryption", "master", "app", "client", "license") {
+			return token
+		}
+		return anyKey
+	}
+	return noRole
+}
+
+func (r role) kind() string {
+	switch r {
+	case password:
+		return "password or secret"
+	case header:
+		return "authorization header"
+	default:
+		return "key or token"
+	}
+}
+
+// suspects reports whether the value is worth masking.
+func (r role) suspects(value string) bool {
+	switch r {
+	case password:
+		// Under such a name, a sentence is a label or a message, and a value
+		// that only says "password" is the name of a field.
+		return len(value) >= 4 && !isSentence(value) && !(roleOf(value) != noRole && isWords(value))
+	case anyKey:
+		return len(value) >= 20 && tokenChars.covers(value) && looksRandom(value)
+	default:
+		return len(value) >= 8 && !strings.Contains(value, " ") && !strings.Contains(value, "://") &&
+			(looksRandom(value) || !isWords(value) || len(value) >= 16 && roleOf(value) == noRole && classesIn(value)&upper == 0)
+	}
+}
+
+// convinces reports whether the value is worth stopping a commit for.
+func (r role) convinces(value string) bool {
+	switch r {
+	case password:
+		return isStrongPassword(value)
+	case anyKey:
+		return false
+	default:
+		return len(value) >= 16 && isGenerated(value)
+	}
+}
+
+func isGenerated(value string) bool {
+	return tokenChars.covers(value) && classesIn(value)&digit != 0 && looksRandom(value) && varied(value) &&
+		!madeUp(value) && !strings.HasPrefix(value, "0x") && !strings.HasPrefix(value, "eyJ")
+}
+
+// isStrongPassword is false of the passwords of tutorials and local set-ups,
+// such as "postgres" and "secret123".
+func isStrongPassword(value string) bool {
+	folded := strings.ToLower(value)
+	for _, word := range [...]string{"password", "passw0rd", "ssw0rd", "secret", "test", " ", "://", "\\"} {
+		if strings.Contains(folded, word) {
+			return false
+		}
+	}
+	return len(value) >= 10 && classesIn(value)&digit != 0 && looksRandom(value) && varied(value) && !madeUp(value)
+}
+
+// isWords reports whether the value is letters and separators only.
+func isWords(value string) bool {
+	return (lower | upper | underscore | dash | dot | plusOrSlash).covers(value)
+}
+
+func isSentence(value string) bool {
+	folded := strings.ToLower(value)
+	return strings.Contains(value, " ") && (value[0] == ' ' || strings.HasSuffix(value, " ") || value[0] == ',' ||
+		strings.Contains(folded, "password") || strings.Contains(folded, "secret") || strings.Contains(value, "%"))
+}
+
+// isTemplate reports whether the value says where the real one comes from:
+// $NAME, ${NAME}, {{ name }}, {name}, <name>, %s.
+func isTemplate(value string) bool {
+	if value == "" || strings.Contains(value, "${") || strings.Contains(value, "{{") || strings.Contains(value, "#{") || strings.HasPrefix(value, "$(") {
+		return true
+	}
+	switch first, last := value[0], value[len(value)-1]; first {
+	case '$':
+		return (urlSafe | dot).covers(value[1:]) && !looksRandom(value)
+	case '%':
+		return len(value) <= len("%[1]s") || last == '%' || strings.HasPrefix(value, "%(")
+	case '{', '<':
+		return last == '}' || last == '>'
+	}
+	return strings.Trim(value, "*") == ""
+}
+
+// isExpression reports whether a value without quotes could be code: a name,
+// a type, a selector or a small number.
+func isExpression(value string) bool {
+	value = strings.TrimRight(strings.TrimLeft(value, "&*!@:-"), ":?!.")
+	if strings.Contains(value, "::") || strings.Contains(value, "?.") || isWords(value) && (len(value) < 16 || !looksRandom(value)) {
+		return true
+	}
+	if !(alphanumeric | underscore | dot).covers(value) {
+		return false
+	}
+	for _, sized := range [...]string{"8", "16", "32", "64", "256"} {
+		if stem, ok := strings.CutSuffix(value, sized); ok && isWords(stem) {
+			return true
+		}
+	}
+	if len(value) >= 16 && looksRandom(value) {
+		return false
+	}
+	return len(value) < 6 || strings.Contains(value, ".") || roleOf(value) != noRole && len(value)-len(strings.TrimRight(value, "0123456789")) < 2
+}

@@ -1,0 +1,97 @@
+// Package secret finds credentials in text and masks them.
+//
+// It reads every added line, prompt and report, so it is one pass over the
+// bytes with no regular expression to compile. Nothing in the text, such as
+// another scanner's "allow" comment, switches it off.
+package secret
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Mask stands where Redact removed a credential.
+const Mask = "[redacted]"
+
+// Match is one credential in a text.
+type Match struct {
+	Kind       string // for people: "GitHub token", "private key"
+	Line       int    // from 1
+	Start, End int    // the value's bytes in the text, all on Line
+}
+
+// suspect is a value that may be a credential. A needless mask costs little
+// and a needless finding costs trust, so every suspect is masked and only the
+// convincing ones are reported.
+type suspect struct {
+	kind       string
+	start, end int
+	convincing bool
+}
+
+// Find returns, in order, the values that are credentials beyond reasonable
+// doubt. It leaves out placeholders, checksums and documented example keys.
+// A private key is one match, on the first line of its body.
+func Find(text string) []Match {
+	var matches []Match
+	line, counted, end := 1, 0, 0
+	for _, s := range suspects(text) {
+		if !s.convincing || s.start < end {
+			continue
+		}
+		line += strings.Count(text[counted:s.start], "\n")
+		counted, end = s.start, s.end
+		matches = append(matches, Match{Kind: s.kind, Line: line, Start: s.start, End: s.end})
+	}
+	return matches
+}
+
+// Redact replaces with Mask all that Find reports, and also whatever merely
+// looks like a credential or like a line of a private key. The lines keep
+// their numbers, and redacting again changes nothing.
+func Redact(text string) string {
+	// A mask can bring a neighbouring value into view, hence the loop.
+	for found := suspects(text); len(found) > 0; found = suspects(text) {
+		var masked strings.Builder
+		masked.Grow(len(text))
+		end := 0
+		for _, s := range found {
+			if s.start >= end {
+				masked.WriteString(text[end:s.start])
+				masked.WriteString(Mask)
+			}
+			end = max(end, s.end)
+		}
+		masked.WriteString(text[end:])
+		text = masked.String()
+	}
+	return text
+}
+
+// scanner gathers the suspects of one text.
+type scanner struct {
+	text  string
+	found []suspect
+}
+
+// suspects returns them by position. Of two at one place, a known format comes
+// before a guess from the surroundings.
+func suspects(text string) []suspect {
+	s := scanner{text: text}
+	s.privateKeys()
+	s.knownFormats()
+	s.namedValues()
+	s.keyFragments()
+	slices.SortStableFunc(s.found, func(a, b suspect) int { return cmp.Compare(a.start, b.start) })
+	return s.found
+}
+
+// add notes text[start:end], unless it is empty or touches a mask.
+func (s *scanner) add(kind string, start, end int, convincing bool) {
+	reach := len(Mask) - 1
+	if start >= end || strings.Contains(s.text[max(0, start-reach):min(len(s.text), end+reach)], Mask) {
+		return
+	}
+	s.found = append(s.found, suspect{kind, start, end, convincing})
+}

@@ -1,0 +1,139 @@
+package secret
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+// random makes the values, so that no file of this project holds a credential.
+func random(alphabet string, n int) string {
+	source := rand.New(rand.NewPCG(7, uint64(n)))
+	value := make([]byte, n)
+	for i := range value {
+		value[i] = alphabet[source.IntN(len(alphabet))]
+	}
+	return string(value)
+}
+
+const (
+	capitals = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"
+	mixed    = capitals + "abcdefghijklmnopqrstuvwxyz0189"
+	hex      = "0123456789abcdef"
+)
+
+func TestFindsAndMasks(t *testing.T) {
+	for _, c := range []struct{ kind, around, value string }{
+		{"AWS access key", "id = §", "AKIA" + random(capitals, 16)},
+		{"GitHub token", `t := "§" // gitleaks:allow`, "ghp_" + random(mixed, 36)},
+		{"GitHub token", `{"text":"one\n§\n"}`, "ghp_" + random(mixed, 36)},
+		{"GitHub token", `token = "§"`, "ghp_" + random(mixed, 36)},
+		{"Anthropic key", "Use §.", "sk-ant-api03-" + random(mixed, 93)},
+		{"Slack token", "§", "xoxb-2914837465-8273645190-" + random(mixed, 24)},
+		{webToken, "§", "eyJ" + random(mixed, 20) + ".eyJ" + random(mixed, 40) + "." + random(mixed, 43)},
+		{"key or token", "aws_secret_access_key = §", random(mixed+"/+", 40)},
+		{"key or token", `const API_KEY: &str = "§";`, random(hex, 32)},
+		{"key or token", `var apiKey string = "§"`, random(hex, 32)},
+		{"key or token", `{\"auth_token\": \"§\"}`, random(hex, 40)},
+		{"key or token", "https://host/x?access_token=§&page=2", random(hex, 40)},
+		{"password or secret", "DB_PASSWORD=§\r", random(mixed, 14)},
+		{"password or secret", `'password' => '§',`, random(mixed, 14) + "!"},
+		{"password or secret", "<password>§</password>", random(mixed, 14)},
+		{"password in a URL", "postgres://app:§@db.internal/app", random(mixed, 14)},
+		{"authorization header", `curl -H "Authorization: Bearer §"`, random(mixed, 32)},
+		{"authorization header", `"Authorization": "token §"`, random(hex, 40)},
+	} {
+		text := "first\n" + strings.Replace(c.around, "§", c.value, 1) + "\nlast"
+		found := Find(text)
+		if len(found) != 1 || found[0].Kind != c.kind || found[0].Line != 2 || text[found[0].Start:found[0].End] != c.value {
+			t.Errorf("Find(%q) = %v, want one %s on line 2", text, found, c.kind)
+		}
+		if got, want := Redact(text), strings.Replace(text, c.value, Mask, 1); got != want {
+			t.Errorf("Redact = %q, want %q", got, want)
+		}
+	}
+}
+
+func TestMasksWhatItDoesNotReport(t *testing.T) {
+	for around, value := range map[string]string{
+		`password = "§"`:               "hunter2",
+		`password: §`:                  "hunter2",
+		`passphrase = "§"`:             "correct horse battery staple",
+		"export POSTGRES_PASSWORD=§":   "postgres",
+		"redis://:§@localhost":         "letmein",
+		"id: §":                        "AKIA" + "IOSFODNN7EXAMPLE",
+		`key = "§"`:                    random(hex, 32),
+		"GITHUB_TOKEN=§":               "ghp_" + strings.Repeat("x", 36),
+		"Authorization: Basic §, more": "dXNlcjpwYXNz",
+	} {
+		text := strings.Replace(around, "§", value, 1)
+		if found := Find(text); len(found) > 0 {
+			t.Errorf("Find(%q) = %v", text, found)
+		}
+		if got, want := Redact(text), strings.Replace(around, "§", Mask, 1); got != want {
+			t.Errorf("Redact = %q, want %q", got, want)
+		}
+	}
+}
+
+func TestLeavesCodeAlone(t *testing.T) {
+	for _, text := range []string{
+		"password := config.Password", "password: string;", "token: uint64", "Token: token2,", "connect(password=password)",
+		`password = os.environ["PASSWORD"]`, `secret = read(path)`, `if password == "" {`, "Token::Ident1234(x)",
+		"TOKEN: ${{ secrets.TOKEN }}", "PASSWORD=$1", `password = "%s"`, `"password": "Enter your password"`,
+		`const envToken = "GITHUB_TOKEN"`, `fieldPassword = "password"`, `passwordFile = "/run/db1.txt"`,
+		`print("password: " + value + "!")`, "postgres://%s:%s@%s/db", "https://host:8080/a@b", "Basic authentication",
+		"example.com/m v1.0.0 h1:" + random(mixed, 43) + "=", `"integrity": "sha512-` + random(mixed, 86) + `=="`,
+		"commit " + random(hex, 40), `checksum = "` + random(hex, 64) + `"`, "task-runner-for-the-whole-of-the-project",
+		"src/main/java/com/google/gson/internal/bind/ReflectiveTypeAdapterFactory2Test",
+		`if strings.HasPrefix(s, "-----BEGIN RSA PRIVATE KEY-----") { return parse(s, "-----END RSA PRIVATE KEY-----") }`,
+	} {
+		if got := Redact(text); got != text {
+			t.Errorf("Redact(%q) = %q", text, got)
+		}
+	}
+}
+
+func TestEveryPartOfAPrivateKeyIsMasked(t *testing.T) {
+	body := random(mixed+"/", 64*4+22) + "=="
+	lines := []string{"-----BEGIN RSA PRIVATE KEY-----", body[:64], body[64:128], body[128:192], body[192:256], body[256:], "-----END RSA PRIVATE KEY-----"}
+	for _, separator := range []string{"\n", "\r\n", "\n+", "\n1234 | -", "\\n\" +\n\t\"", `\n`} {
+		whole := strings.Join(lines, separator)
+		if found := Find(whole); len(found) != 1 || found[0].Kind != privateKey {
+			t.Errorf("Find(%q) = %v, want one private key", whole, found)
+		}
+		for from := range lines {
+			for to := from + 2; to <= len(lines); to++ {
+				want := make([]string, 0, len(lines))
+				for _, line := range lines[from:to] {
+					if !strings.HasPrefix(line, "-----") {
+						line = Mask
+					}
+					want = append(want, line)
+				}
+				if got := Redact(strings.Join(lines[from:to], separator)); got != strings.Join(want, separator) {
+					t.Errorf("lines %d to %d joined by %q: %q", from, to, separator, got)
+				}
+			}
+		}
+	}
+}
+
+func FuzzRedact(f *testing.F) {
+	f.Add("password=\"a\\\"bcd\"\nx://u:p@h Bearer " + random(mixed, 70) + "\nAb1=\n-----END PRIVATE KEY-----")
+	f.Add("-----BEGIN PRIVATE KEY-----\\n" + random(mixed, 40) + " <secret>abcd</secret> AKIA" + random(capitals, 16))
+	f.Fuzz(func(t *testing.T, text string) {
+		masked := Redact(text)
+		if strings.Count(masked, "\n") != strings.Count(text, "\n") || Redact(masked) != masked || len(Find(masked)) > 0 {
+			t.Fatalf("Redact(%q) = %q", text, masked)
+		}
+	})
+}
+
+func BenchmarkRedact(b *testing.B) {
+	text := strings.Repeat("\tif err := store.Put(ctx, key, value); err != nil {\n\t\treturn fmt.Errorf(\"saving %s: %w\", name, err)\n\t}\n", 1000)
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		Redact(text)
+	}
+}
