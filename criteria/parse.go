@@ -1,0 +1,189 @@
+package criteria
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"review/textdiff"
+)
+
+// maxFileBytes bounds a criteria file, whose text goes out with every request.
+const maxFileBytes = 64 << 10
+
+// section is a rule, or the part of a file above its first rule.
+type section struct {
+	Rule
+
+	line  int
+	isTop bool
+	body  []string
+}
+
+// parse reads one criteria file. The text above the first "## id" heading is
+// guidance, and the fields there are defaults for the rules beneath.
+func parse(file File) (Guidance, []Rule, error) {
+	if len(file.Text) > maxFileBytes {
+		return Guidance{}, nil, fmt.Errorf("%s: %d bytes are over the limit of %d", file.Path, len(file.Text), maxFileBytes)
+	}
+	sections, err := split(file)
+	if err != nil {
+		return Guidance{}, nil, err
+	}
+	var guidance Guidance
+	var rules []Rule
+	for _, s := range sections {
+		text := strings.TrimSpace(strings.Join(s.body, "\n"))
+		switch {
+		case s.isTop && s.ID == "":
+			guidance = Guidance{Name: file.name(), Job: s.Job, Paths: s.Paths, Text: text}
+		case s.ID == "":
+			return Guidance{}, nil, fmt.Errorf("%s:%d: the heading holds no rule id", file.Path, s.line)
+		case text == "":
+			return Guidance{}, nil, fmt.Errorf("%s:%d: rule %s does not say what breaches it", file.Path, s.line, s.ID)
+		case slices.ContainsFunc(rules, func(rule Rule) bool { return rule.ID == s.ID }):
+			return Guidance{}, nil, fmt.Errorf("%s:%d: rule %s is defined twice", file.Path, s.line, s.ID)
+		default:
+			s.Summary, s.Detail = firstSentence(text)
+			rules = append(rules, s.Rule)
+		}
+	}
+	return guidance, rules, nil
+}
+
+func split(file File) ([]*section, error) {
+	top := &section{Rule: Rule{Job: Defects, Severity: Consider}, line: 1, isTop: true}
+	if slices.Contains(Jobs, file.name()) {
+		top.Job = file.name()
+	}
+	sections := []*section{top}
+	fenced, listingPaths := false, false
+	for i, line := range textdiff.Lines(textdiff.Decode([]byte(file.Text))) {
+		current, bare := sections[len(sections)-1], strings.TrimSpace(line)
+		if strings.HasPrefix(bare, "```") || strings.HasPrefix(bare, "~~~") {
+			fenced = !fenced
+		}
+		marks, title := heading(bare)
+		name, value, isField := field(bare)
+		var err error
+		switch {
+		case !fenced && marks == 2:
+			next := &section{Rule: top.Rule, line: i + 1}
+			next.ID, listingPaths = slug(title), false
+			sections = append(sections, next)
+		case fenced || len(current.body) > 0:
+			current.body = append(current.body, strings.TrimRightFunc(line, unicode.IsSpace))
+		case isField:
+			listingPaths = name == "paths" && value == ""
+			err = current.set(name, value)
+		case listingPaths && strings.HasPrefix(bare, "- "):
+			err = current.addPaths(bare[2:])
+		case bare == "" || bare == "---" || marks == 1:
+			listingPaths = false
+		default:
+			current.body = append(current.body, bare)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", file.Path, i+1, err)
+		}
+	}
+	return sections, nil
+}
+
+// heading returns the level and the title of a heading; 0 for any other line.
+func heading(line string) (level int, title string) {
+	title = strings.TrimLeft(line, "#")
+	if title != "" && title[0] != ' ' && title[0] != '\t' {
+		return 0, ""
+	}
+	return len(line) - len(title), title
+}
+
+// field reads "name: value", also as a list entry or with the name in bold.
+func field(line string) (name, value string, ok bool) {
+	name, value, found := strings.Cut(line, ":")
+	name = strings.ToLower(strings.Trim(name, "-* \t"))
+	if name == "path" {
+		name = "paths"
+	}
+	known := slices.Contains([]string{"id", "job", "severity", "paths"}, name)
+	return name, strings.TrimSpace(strings.TrimPrefix(value, "** ")), found && known
+}
+
+func (s *section) set(name, value string) (err error) {
+	word := strings.ToLower(strings.Trim(value, quotes))
+	switch name {
+	case "id":
+		if s.ID = slug(word); s.ID == "" {
+			return errors.New("the id is empty")
+		}
+	case "job":
+		if s.Job = word; !slices.Contains(Jobs, word) {
+			return fmt.Errorf("unknown job %q: use one of %s", value, strings.Join(Jobs, ", "))
+		}
+	case "severity":
+		s.Severity, err = ParseSeverity(word)
+	case "paths":
+		s.Paths = nil
+		err = s.addPaths(value)
+	}
+	return err
+}
+
+const quotes = "\"'` \t"
+
+// addPaths reads globs separated by commas or spaces, perhaps quoted or in a
+// YAML list's brackets.
+func (s *section) addPaths(list string) error {
+	if strings.HasPrefix(list, "[") && strings.HasSuffix(list, "]") {
+		list = list[1 : len(list)-1]
+	}
+	braces, quoted := 0, false
+	separates := func(r rune) bool {
+		switch r {
+		case '{':
+			braces++
+		case '}':
+			braces--
+		case '"', '\'', '`':
+			quoted = !quoted
+			return true
+		}
+		return braces == 0 && !quoted && (r == ',' || unicode.IsSpace(r))
+	}
+	for glob := range strings.FieldsFuncSeq(list, separates) {
+		if !doublestar.ValidatePattern(glob) {
+			return fmt.Errorf("%q is not a valid glob", glob)
+		}
+		s.Paths = append(s.Paths, glob)
+	}
+	return nil
+}
+
+// slug makes an id of a heading: "No raw SQL" gives no-raw-sql.
+func slug(title string) string {
+	apart := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	return strings.Join(strings.FieldsFunc(strings.ToLower(title), apart), "-")
+}
+
+func firstSentence(text string) (first, rest string) {
+	end := len(text)
+	for _, stop := range []string{". ", ".\n", "\n\n", "\n```", "\n- "} {
+		if at := strings.Index(text[:end], stop); at >= 0 {
+			end = at + 1
+		}
+	}
+	return strings.Join(strings.Fields(text[:end]), " "), strings.TrimSpace(text[end:])
+}
+
+// name is the file's name without its folder or extension, in lower case.
+func (f File) name() string {
+	base := strings.ToLower(path.Base(strings.ReplaceAll(f.Path, `\`, "/")))
+	return cmp.Or(strings.TrimSuffix(base, path.Ext(base)), base)
+}
