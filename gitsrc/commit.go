@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"review/textdiff"
@@ -23,6 +24,7 @@ type Commit struct {
 	Parents    []string
 	Author     string // name and address
 	AuthorDate string // seconds and zone, as git stores them
+	Time       int64  // when it was committed, in seconds
 	Message    *Message
 }
 
@@ -53,6 +55,10 @@ func parseCommit(id, text string) Commit {
 		case "author":
 			end := strings.LastIndexByte(value, '>') + 1
 			commit.Author, commit.AuthorDate = value[:end], strings.TrimSpace(value[end:])
+			commit.Message.templated = isUpdateBot(commit.Author)
+		case "committer":
+			seconds, _, _ := strings.Cut(strings.TrimSpace(value[strings.LastIndexByte(value, '>')+1:]), " ")
+			commit.Time, _ = strconv.ParseInt(seconds, 10, 64) // git too reads a bad date as 0
 		}
 	}
 	return commit

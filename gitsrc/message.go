@@ -19,6 +19,8 @@ type Message struct {
 	// Doubtful means that the diff may not be the one that the message
 	// describes, so rules that compare the two must not block.
 	Doubtful bool
+
+	templated bool // by an update bot
 }
 
 // Text returns the subject and the body.
@@ -30,7 +32,7 @@ func (m *Message) Automatic() bool {
 		"Merge branch", "Merge remote-tracking branch", "Merge pull request", "Merge tag", "Merge commit", "Merged in ", "Merged PR ",
 		`Revert "`, `Reapply "`, "fixup! ", "squash! ", "amend! ", "Squashed commit of the following", "Squashed '",
 	}
-	return m.Subject == "" || strings.Contains(m.Body, "This reverts commit ") ||
+	return m.Subject == "" || m.templated || strings.Contains(m.Body, "This reverts commit ") ||
 		strings.HasPrefix(m.Subject, "Merge ") && strings.Contains(m.Subject, " into ") && len(strings.Fields(m.Subject)) == 4 ||
 		slices.ContainsFunc(openings, func(opening string) bool { return strings.HasPrefix(m.Subject, opening) })
 }

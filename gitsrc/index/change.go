@@ -19,6 +19,8 @@ type Change struct {
 	Before, After *Index
 	// Parts are Change.Parts, outlined.
 	Parts []*Change
+
+	siblingBases []string // of all the parts of a range, whose histories are read together
 }
 
 // File is a changed file to review.
@@ -57,6 +59,10 @@ func (l *Library) Describe(change *gitsrc.Change) *Change {
 		} else {
 			described.Parts = append(described.Parts, l.Describe(part))
 		}
+		described.siblingBases = append(described.siblingBases, part.Base)
+	}
+	for _, part := range described.Parts {
+		part.siblingBases = described.siblingBases
 	}
 	return described
 }

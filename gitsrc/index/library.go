@@ -37,6 +37,8 @@ type Library struct {
 
 	snapshotMu sync.Mutex
 	snapshots  []*snapshot // most recently used first
+
+	history history
 }
 
 // blob is content, with what its path adds to how it is read.

@@ -1,0 +1,147 @@
+package gitsrc
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"sort"
+	"strings"
+
+	"review/textdiff/secret"
+)
+
+const (
+	// HistoryDepth is how many commits, merges apart, make up a change's past.
+	HistoryDepth = 1000
+	// SweepFiles is the size past which a commit is a sweep over the tree, and
+	// says nothing of which files belong together.
+	SweepFiles = 100
+)
+
+// Past is what is remembered of an earlier commit.
+type Past struct {
+	_ struct{} `cbor:",toarray"`
+
+	ID        string
+	Parents   []string
+	Time      int64
+	Subject   string   // with credentials masked
+	BodyWords int      // see Message.BodyWords
+	HasBody   bool     // even if it is only pasted output
+	Automatic bool     // see Message.Automatic
+	Files     []string // none for a sweep
+}
+
+// Log walks history in memory, and reads from git only the commits that it does
+// not know. It is not safe for concurrent use.
+type Log struct {
+	repo  *Repo
+	known map[string]*Past
+	// cut holds the oldest commits of a shallow clone, whose changes are unknown.
+	cut map[string]bool
+}
+
+// NewLog starts from commits that an earlier Log knew.
+func (r *Repo) NewLog(known []*Past) (*Log, error) {
+	shallow, err := os.ReadFile(filepath.Join(r.CommonDir, "shallow"))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	log := &Log{repo: r, known: make(map[string]*Past, len(known)), cut: map[string]bool{"": true}}
+	for id := range strings.FieldsSeq(string(shallow)) {
+		log.cut[id] = true
+	}
+	for _, commit := range known {
+		log.known[commit.ID] = commit
+	}
+	return log, nil
+}
+
+// Learn reads the history of each tip, with one git process for them all. If any
+// of it was new, it returns all that a later Log needs to skip this work.
+func (l *Log) Learn(tips ...string) (worthKeeping []*Past, err error) {
+	var fresh []string
+	needed := make(map[*Past]bool, HistoryDepth)
+	defer func() {
+		for i := 0; err != nil && i < len(fresh); i++ {
+			delete(l.known, fresh[i])
+		}
+	}()
+	for _, tip := range tips {
+		l.walk(tip, func(id string) *Past {
+			commit := l.known[id]
+			if commit == nil && err == nil {
+				commit, err = l.read(id)
+				fresh = append(fresh, id)
+			}
+			if !needed[commit] {
+				needed[commit], worthKeeping = true, append(worthKeeping, commit)
+			}
+			return commit
+		})
+	}
+	if err != nil || len(fresh) == 0 {
+		return nil, err
+	}
+	// Finding renames would read blobs, which a partial clone has to download.
+	changed, err := l.repo.diffCommits(fresh, "--no-renames")
+	if err != nil {
+		return nil, err
+	}
+	for id, pairs := range changed {
+		if commit := l.known[id]; commit != nil && len(pairs) <= SweepFiles {
+			for _, p := range pairs {
+				commit.Files = append(commit.Files, p.path())
+			}
+		}
+	}
+	return worthKeeping, nil
+}
+
+// From returns a learnt tip's history, newest first: the commits that
+// `git rev-list --no-merges` lists, as far as HistoryDepth.
+func (l *Log) From(tip string) []*Past {
+	return l.walk(tip, func(id string) *Past { return l.known[id] })
+}
+
+func (l *Log) walk(tip string, find func(id string) *Past) []*Past {
+	history := make([]*Past, 0, HistoryDepth)
+	seen := make(map[string]bool, HistoryDepth)
+	var queue []*Past // the next to leave is last; of two with one time, the first found
+	push := func(id string) {
+		if seen[id] || l.cut[id] {
+			return
+		}
+		seen[id] = true
+		if commit := find(id); commit != nil {
+			queue = slices.Insert(queue, sort.Search(len(queue), func(i int) bool { return queue[i].Time >= commit.Time }), commit)
+		}
+	}
+	for push(tip); len(queue) > 0 && len(history) < HistoryDepth; {
+		commit := queue[len(queue)-1]
+		queue = queue[:len(queue)-1]
+		if len(commit.Parents) < 2 {
+			history = append(history, commit)
+		}
+		for _, parent := range commit.Parents {
+			push(parent)
+		}
+	}
+	return history
+}
+
+func (l *Log) read(id string) (*Past, error) {
+	commit, err := l.repo.Commit(id)
+	if err != nil {
+		return nil, fmt.Errorf("reading history: %w", err)
+	}
+	message := commit.Message
+	l.known[id] = &Past{
+		ID: id, Parents: commit.Parents, Time: commit.Time, Subject: secret.Redact(message.Subject),
+		BodyWords: message.BodyWords(), HasBody: message.Body != "", Automatic: message.Automatic(),
+	}
+	return l.known[id], nil
+}
