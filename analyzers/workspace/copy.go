@@ -57,7 +57,7 @@ func (f *Folder) update(ctx context.Context, tree *gitsrc.Tree) error {
 	stale = slices.DeleteFunc(stale, func(e gitsrc.Entry) bool {
 		// With a .git in it, the copy would pass for a repository with settings of its own.
 		inGit := slices.Contains(strings.Split(strings.ToLower(e.Path), "/"), ".git")
-		return inGit || e.Mode.IsFile() && !f.need.reads(e.Path)
+		return inGit || e.Mode.IsFile() && !f.need.Selects(e.Path)
 	})
 	for _, name := range held.Borrowed {
 		remove(root, name)

@@ -30,7 +30,8 @@ type Need struct {
 	Writes bool
 }
 
-func (n Need) reads(file string) bool { return n.Reads == nil || n.Reads(file) }
+// Selects reports whether the tool reads a tracked file.
+func (n Need) Selects(file string) bool { return n.Reads == nil || n.Reads(file) }
 
 // Folder is a tree's content on disk. It is not safe for concurrent use.
 type Folder struct {
@@ -62,7 +63,7 @@ func Open(ctx context.Context, repo *gitsrc.Repo, tree *gitsrc.Tree, cacheDir st
 // Switch makes the folder hold another tree. Dir may change.
 func (f *Folder) Switch(ctx context.Context, tree *gitsrc.Tree) error {
 	if !f.need.Writes {
-		same, err := tree.OnDisk(f.need.reads)
+		same, err := tree.OnDisk(f.need.Selects)
 		if same || err != nil {
 			f.Dir = f.repo.Root
 			return err

@@ -1,0 +1,103 @@
+// Package analyzers runs compilers and linters over the reviewed content.
+//
+// Compile and type errors that the change brings are reported in any file, and
+// everything else only on added lines. An analyser that applies but does not
+// run says why, and one that crashes is a failure.
+package analyzers
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"review/analyzers/workspace"
+	"review/criteria"
+	"review/gitsrc"
+	"review/gitsrc/index"
+	"review/report"
+)
+
+// Options are what the analysers are given besides the change.
+type Options = workspace.Options
+
+// deadline is when an analyser is abandoned.
+const deadline = 5 * time.Minute
+
+// tools lists the outside programs. Of two that say the same with the same
+// severity, the earlier is kept.
+var tools = []*tool{&tsc, &ruff, &mypy, &cargo, &semgrep, &shellcheck, &odin}
+
+// analyzer is a part of the work that runs beside the others.
+type analyzer struct {
+	name string
+	run  func(context.Context) report.Result
+}
+
+// Rules describes every analyser.
+func Rules() []criteria.Rule {
+	var rules []criteria.Rule
+	for _, t := range tools {
+		rules = append(rules, criteria.Rule{ID: t.id, Job: criteria.Static, Severity: criteria.MustFix, Summary: t.summary, Detail: t.detail})
+	}
+	return rules
+}
+
+// Run runs the analysers that apply to the change, side by side.
+func Run(ctx context.Context, change *index.Change, options Options) report.Result {
+	var wanted []analyzer
+	for _, t := range tools {
+		if files := t.filesOf(change.Change); len(files) > 0 && options.Wants(t.id) {
+			r := &runner{tool: t, change: change.Change, options: options}
+			wanted = append(wanted, analyzer{t.id, func(ctx context.Context) report.Result { return r.run(ctx, files) }})
+		}
+	}
+	results := make([]report.Result, len(wanted))
+	var group sync.WaitGroup
+	for i, a := range wanted {
+		group.Go(func() {
+			start := time.Now()
+			results[i] = a.guarded(ctx)
+			if options.Finished != nil {
+				options.Finished(a.name, time.Since(start))
+			}
+		})
+	}
+	group.Wait()
+	var all report.Result
+	for _, result := range results {
+		all.Add(result)
+	}
+	all.Findings = merge(all.Findings)
+	return all
+}
+
+// guarded runs the analyser under the deadline, and makes a panic its failure.
+func (a analyzer) guarded(ctx context.Context) (result report.Result) {
+	ctx, cancel := context.WithTimeoutCause(ctx, deadline, fmt.Errorf("abandoned after %v", deadline))
+	defer cancel()
+	defer func() {
+		if fault := recover(); fault != nil {
+			result = report.Result{Failed: []report.Gap{{Name: a.name, Reason: fmt.Sprint("crashed: ", fault)}}}
+		}
+	}()
+	return a.run(ctx)
+}
+
+// changed returns the changed file at that path, or nil.
+func changed(change *gitsrc.Change, path string) *gitsrc.File {
+	at, found := slices.BinarySearchFunc(change.Files, path, func(f *gitsrc.File, path string) int { return strings.Compare(f.Path, path) })
+	if !found {
+		return nil
+	}
+	return change.Files[at]
+}
+
+// onAddedLine reports whether a finding is about what the change adds. One
+// with no position cannot be shown to be about anything else.
+func onAddedLine(change *gitsrc.Change, finding report.Finding) bool {
+	file := changed(change, finding.File)
+	return finding.File == "" || file != nil && file.Skipped == "" && (finding.Line == 0 || file.Adds(finding.Line))
+}

@@ -1,0 +1,210 @@
+package analyzers
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"review/analyzers/workspace"
+	"review/cache"
+	"review/gitsrc"
+	"review/report"
+	"review/textdiff/secret"
+)
+
+// unavailable is why a tool that applies does not run. It is no failure.
+type unavailable string
+
+func (u unavailable) Error() string { return string(u) }
+
+const howToTrust = "allow that with --trust or `git config review.trust true`"
+
+func needsTrust(because string) error { return unavailable(because + "; " + howToTrust) }
+
+// runner takes one tool through one change.
+type runner struct {
+	*tool
+	change  *gitsrc.Change
+	options Options
+
+	folder *workspace.Folder // opened when a result is first not in the store
+	holds  *gitsrc.Tree
+	result report.Result
+}
+
+func (r *runner) run(ctx context.Context, files []*gitsrc.File) report.Result {
+	defer func() {
+		if r.folder != nil {
+			r.folder.Close()
+		}
+	}()
+	units := inBatches(files)
+	if r.units != nil {
+		units, r.result.Skipped = r.units(r.change.New, files, r.options)
+	}
+	doubts := make([][]diagnostic, len(units))
+	for i, u := range units {
+		found, err := r.outcomeOf(ctx, r.change.New, u)
+		r.explain(found, err)
+		for _, d := range found.Diagnostics {
+			finding := r.finding(d)
+			for finding.Line < d.LastLine && !onAddedLine(r.change, finding) {
+				finding.Line++
+			}
+			if onAddedLine(r.change, finding) {
+				r.result.Findings = append(r.result.Findings, finding)
+			} else if d.Reach != ownLine {
+				doubts[i] = append(doubts[i], d)
+			}
+		}
+	}
+	for i, u := range units { // after all of the above, so that the copy changes sides once
+		if len(doubts[i]) > 0 {
+			r.keepNew(ctx, u, doubts[i])
+		}
+	}
+	return r.result
+}
+
+// explain records what a run could not do.
+func (r *runner) explain(found outcome, err error) {
+	if _, ok := errors.AsType[unavailable](err); ok {
+		found.Skipped = append(found.Skipped, err.Error())
+	} else if err != nil {
+		found.Failed = append(found.Failed, err.Error())
+	}
+	add := func(gaps *[]report.Gap, reasons []string) {
+		for _, reason := range reasons {
+			if gap := (report.Gap{Name: r.id, Reason: reason}); !slices.Contains(*gaps, gap) {
+				*gaps = append(*gaps, gap)
+			}
+		}
+	}
+	add(&r.result.Skipped, found.Skipped)
+	add(&r.result.Failed, found.Failed)
+}
+
+// outcomeOf runs the tool on a unit of one side of the change, unless the store
+// knows what it would say.
+func (r *runner) outcomeOf(ctx context.Context, tree *gitsrc.Tree, u unit) (outcome, error) {
+	call := &invocation{ctx: ctx, unit: u, tool: r.tool, repo: r.change.Repo, tree: tree, trusted: r.options.Trusted}
+	if err := call.permit(); err != nil {
+		return outcome{}, err
+	}
+	key, err := call.key(r.change.Old.Stored)
+	if err != nil {
+		return outcome{}, err
+	}
+	if stored := cache.Load[outcome](r.options.Store, key)[0]; stored != nil && !r.options.Fresh {
+		return *stored, nil
+	}
+	if call.folder, err = r.onDisk(ctx, tree); err != nil {
+		return outcome{}, err
+	}
+	found, err := r.check(call)
+	for i := range found.Diagnostics {
+		d := &found.Diagnostics[i]
+		d.Message, d.Fix = call.tidy(d.Message), call.tidy(d.Fix)
+	}
+	if err == nil && len(found.Failed) == 0 && u.Remote == "" {
+		r.options.Store.Put(cache.Encode(key, found))
+	}
+	return found, err
+}
+
+func (r *runner) onDisk(ctx context.Context, tree *gitsrc.Tree) (_ *workspace.Folder, err error) {
+	switch {
+	case r.folder == nil:
+		need, cacheDir := r.need, r.options.CacheDir
+		need.Name = r.id
+		if slices.ContainsFunc(r.change.Files, r.wouldCopySecret) {
+			cacheDir = "" // the copy and the tool's cache then end with this run
+		}
+		r.folder, err = workspace.Open(ctx, r.change.Repo, tree, cacheDir, need)
+	case r.holds != tree:
+		err = r.folder.Switch(ctx, tree)
+	}
+	if r.holds = tree; err != nil {
+		r.holds = nil
+	}
+	return r.folder, err
+}
+
+func (r *runner) wouldCopySecret(file *gitsrc.File) bool {
+	return r.need.Selects(file.Path) && len(secret.Find(file.New.Text))+len(secret.Find(file.Old.Text)) > 0
+}
+
+// keepNew reports those of the errors off the added lines that the same tool
+// does not find before the change.
+func (r *runner) keepNew(ctx context.Context, u unit, doubts []diagnostic) {
+	before, err := r.errorsBefore(ctx, u, doubts)
+	if err != nil {
+		reason := fmt.Sprintf("cannot tell whether the change causes the error at %s:%d, as the run before it failed: %v", doubts[0].File, doubts[0].Line, err)
+		r.explain(outcome{Failed: []string{reason}}, nil)
+		return
+	}
+	halted := false
+	for _, d := range doubts {
+		id := identify(r.change.New, d)
+		if id.file = r.oldPath(d.File); before[id] == 0 {
+			r.result.Findings = append(r.result.Findings, r.finding(d))
+			continue
+		}
+		if before[id]--; d.Reach == halting && !halted {
+			halted = true
+			reason := fmt.Sprintf("stopped at an error that is older than the change: %s:%d: %s", d.File, d.Line, d.Message)
+			r.explain(outcome{Failed: []string{reason}}, nil)
+		}
+	}
+}
+
+// identity follows an error across a change. Its line number moves, and its
+// message may spell out a type that was edited.
+type identity struct{ file, code, line string }
+
+func identify(tree *gitsrc.Tree, d diagnostic) identity {
+	number := 0
+	for line := range strings.Lines(textOf(tree, d.File)) {
+		if number++; number == d.Line {
+			return identity{d.File, d.Code, strings.TrimSpace(line)}
+		}
+	}
+	return identity{d.File, d.Code, ""}
+}
+
+func (r *runner) errorsBefore(ctx context.Context, u unit, doubts []diagnostic) (map[identity]int, error) {
+	old := r.change.Old
+	var files []string
+	for _, d := range doubts { // the tool may have reached them only through an added import
+		if file := r.oldPath(d.File); exists(old, file) {
+			files = append(files, file)
+		}
+	}
+	if u.Config != "" {
+		u.Config = r.oldPath(u.Config)
+		u.Dir = path.Dir(u.Config)
+	}
+	if len(files) == 0 || u.Config != "" && !exists(old, u.Config) {
+		return nil, nil
+	}
+	slices.Sort(files)
+	u.Files = slices.Compact(files)
+	found, err := r.outcomeOf(ctx, old, u)
+	counts := map[identity]int{}
+	for _, d := range found.Diagnostics {
+		if _, doubted := slices.BinarySearch(u.Files, d.File); doubted {
+			counts[identify(old, d)]++
+		}
+	}
+	return counts, err
+}
+
+func (r *runner) oldPath(path string) string {
+	if file := changed(r.change, path); file != nil && !file.Created() {
+		return file.Old.Path
+	}
+	return path
+}
