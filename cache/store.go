@@ -17,6 +17,7 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -41,6 +42,10 @@ type Cache struct {
 	Answers  *Store // what models said
 	Index    *Store // outlines, postings and history
 	Analysis *Store // analysers' facts and diagnostics
+
+	// Folders for what must be plain files. Their users create and bound them.
+	Tools       string // analysers' copies of trees, and outside tools' caches
+	Transcripts string
 }
 
 // Open names the stores in dir. It does no I/O.
@@ -52,6 +57,9 @@ func Open(dir string) Cache {
 		Answers:  store("answers", 128<<20),
 		Index:    store("index", 1<<30),
 		Analysis: store("analysis", 256<<20),
+
+		Tools:       filepath.Join(dir, "analyzers"),
+		Transcripts: filepath.Join(dir, "transcripts"),
 	}
 }
 
@@ -61,7 +69,8 @@ type Store struct {
 	path  string
 	limit uint64
 	// mu spares goroutines the file lock, which bbolt polls every 50 ms.
-	mu sync.RWMutex
+	mu           sync.RWMutex
+	hits, misses atomic.Int64
 }
 
 // Entry is a compressed value, ready to be stored.
@@ -86,6 +95,13 @@ func (s *Store) Get(keys ...Key) [][]byte {
 			}
 		}
 	})
+	for _, value := range values {
+		if value == nil {
+			s.misses.Add(1)
+		} else {
+			s.hits.Add(1)
+		}
+	}
 	return values
 }
 

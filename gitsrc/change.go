@@ -14,6 +14,8 @@ type Change struct {
 	// Base is the commit before the change, or "" if there is none. Head is the
 	// commit after it, or "" for staged and uncommitted work.
 	Base, Head string
+	// Amends says that the change is a commit being made in place of HEAD.
+	Amends bool
 	// Old and New hold the whole repository, whichever paths were chosen.
 	Old, New *Tree
 	// Files are the chosen files that differ, sorted by path.

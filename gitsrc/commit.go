@@ -64,8 +64,8 @@ func parseCommit(id, text string) Commit {
 	return commit
 }
 
-// head returns the zero Commit on a branch that has none yet.
-func (r *Repo) head() (Commit, error) {
+// Head returns the current commit, or the zero Commit on a branch that has none yet.
+func (r *Repo) Head() (Commit, error) {
 	commit, err := r.Commit("HEAD")
 	if errors.Is(err, errUnknownRevision) {
 		// A HEAD that has an id but no commit is damage, not a new branch.

@@ -53,6 +53,13 @@ func ParseMessage(text string) *Message {
 	return &Message{Subject: strings.TrimSpace(subject), Body: strings.TrimSpace(strings.Join(paragraphs, "\n\n"))}
 }
 
+// Scissors follows the comment character on the line where `commit -v` cuts.
+const Scissors = " ------------------------ >8 ------------------------"
+
+// EditorRan reports whether the message being committed went through an editor,
+// in which case git strips its comments. If none ran, git tells its hooks.
+func EditorRan() bool { return os.Getenv("GIT_EDITOR") != ":" }
+
 // readMessage reads a message file as git will once its commit-msg hook ends.
 func (r *Repo) readMessage(file string) (*Message, error) {
 	raw, err := os.ReadFile(file)
@@ -69,17 +76,14 @@ func (r *Repo) readMessage(file string) (*Message, error) {
 			marker = value
 		}
 	}
-	// Git sets GIT_EDITOR to ":" for hooks when no editor ran, and then keeps comments.
-	edited := os.Getenv("GIT_EDITOR") != ":"
-	strip := cleanup == "strip" || edited && (cleanup == "" || cleanup == "default")
+	strip := cleanup == "strip" || EditorRan() && (cleanup == "" || cleanup == "default")
 	return ParseMessage(cleanMessage(textdiff.Decode(raw), cmp.Or(marker, "#"), strip)), nil
 }
 
 func cleanMessage(text, marker string, stripComments bool) string {
-	const scissors = " ------------------------ >8 ------------------------"
 	lines := textdiff.Lines(text)
 	isScissors := func(line string) bool {
-		return strings.HasSuffix(line, scissors) && !strings.ContainsAny(line[:1], " \t")
+		return strings.HasSuffix(line, Scissors) && !strings.ContainsAny(line[:1], " \t")
 	}
 	if cut := slices.IndexFunc(lines, isScissors); cut >= 0 {
 		lines = lines[:cut]

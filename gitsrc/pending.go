@@ -27,7 +27,7 @@ func (r *Repo) allowForAmend(staged span, message *Message) (reviewed, described
 	}
 	seconds, _, _ := strings.Cut(head.AuthorDate, " ")
 	authored, _ := strconv.ParseInt(seconds, 10, 64) // a malformed date reads as long ago
-	amended := span{base: parent}
+	amended := span{base: parent, amends: true}
 	if sameDate && time.Now().Unix()-authored > 2 && os.Getenv("GIT_COMMITTER_DATE") == "" {
 		return amended, amended, nil
 	}

@@ -5,6 +5,7 @@ package gitsrc
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -61,6 +62,17 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 
 // Close ends the git processes that read objects.
 func (r *Repo) Close() { r.objects.close() }
+
+// FromRoot turns a path that the user typed into one from the top of the tree.
+func (r *Repo) FromRoot(file string) string {
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(r.dir, file)
+	}
+	if relative, err := filepath.Rel(cmp.Or(r.Root, r.dir), file); err == nil {
+		file = relative
+	}
+	return filepath.ToSlash(file)
+}
 
 // Config returns a setting of git's, or "" if it is not set. Options such as
 // --type=bool go before the name.

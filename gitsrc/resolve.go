@@ -34,6 +34,7 @@ type span struct {
 	worktree   bool
 	tip        Commit // the last commit whose message belongs to the change
 	single     bool   // one commit
+	amends     bool
 }
 
 // Resolve reads the change that spec chooses.
@@ -87,7 +88,7 @@ func (r *Repo) span(spec Spec) (ends span, err error) {
 	case spec.Base != "":
 		from, fromMergeBase = spec.Base, true
 	case spec.Revision == "":
-		ends.base, err = r.head()
+		ends.base, err = r.Head()
 		return ends, err
 	case !strings.Contains(spec.Revision, ".."):
 		if ends.head, err = r.Commit(spec.Revision); err != nil {
@@ -123,7 +124,7 @@ func (r *Repo) explainPath(err error, revision string) error {
 
 // read loads the files that differ between the ends.
 func (r *Repo) read(ends span, paths []string) (*Change, error) {
-	change := &Change{Repo: r, Base: ends.base.ID, Head: ends.head.ID, Old: r.Tree(ends.base.Tree), New: r.Tree(ends.head.Tree)}
+	change := &Change{Repo: r, Base: ends.base.ID, Head: ends.head.ID, Amends: ends.amends, Old: r.Tree(ends.base.Tree), New: r.Tree(ends.head.Tree)}
 	command := []string{"diff-index", "--cached", "--ita-invisible-in-index", r.treeish(change.Old)}
 	if ends.worktree {
 		command = []string{"diff-index", r.treeish(change.Old)}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"review/cache"
+	"review/criteria"
 )
 
 const idBytes = 6
@@ -70,4 +71,14 @@ func New(provider string, changed bool, result Result) *Report {
 // Lists returns every list of findings, standing or not.
 func (r *Result) Lists() []*[]Finding {
 	return []*[]Finding{&r.Findings, &r.Retracted, &r.Dismissed, &r.Dropped}
+}
+
+// IDsAtLeast returns the ids of the standing findings at a level or above.
+func (r *Result) IDsAtLeast(level criteria.Severity) (ids []string) {
+	for _, f := range r.Findings {
+		if f.Severity.AtLeast(level) {
+			ids = append(ids, f.ID)
+		}
+	}
+	return ids
 }
