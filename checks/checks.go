@@ -14,8 +14,11 @@ import (
 // all lists every check, in the order that `review rules` prints them.
 var all = []*Check{
 	// The message.
+	messageLowEntropy, messageBoilerplate, messageCommonWords, messageFrustration,
+	messageNotImperative, messageNoBody, messageLongBody, messageNamesUnknown,
 
 	// The shape and the history.
+	formattingMixedIn, historyCoupledFile, suppressionAdded, secretAdded, conflictMarker,
 
 	// The code that the change adds.
 }
@@ -48,6 +51,7 @@ type Thresholds map[string]map[string]float64
 type Input struct {
 	*index.Change
 	replaced map[string]float64
+	checks   []*Check // every check, which one of them cannot get from the list that holds it
 }
 
 // Threshold returns the value in force of one of the check's own thresholds.
@@ -96,7 +100,7 @@ func (c *Check) over(change *index.Change, thresholds map[string]float64) (resul
 		if c.OfMessage && subject.Message.Automatic() {
 			continue
 		}
-		for _, finding := range c.Run(&Input{subject, thresholds}) {
+		for _, finding := range c.Run(&Input{subject, thresholds, all}) {
 			finding.Job, finding.Rule, finding.Severity = criteria.Static, c.ID, cmp.Or(finding.Severity, c.Severity)
 			if c.OfMessage {
 				finding.Snippet = subject.Message.Subject

@@ -1,0 +1,106 @@
+package checks
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"review/criteria"
+	"review/gitsrc"
+	"review/report"
+)
+
+var (
+	// Of the commits that touch either file, the share that touch both.
+	minJaccard = &Threshold{Name: "jaccard", Default: 0.7, HigherIsLooser: true}
+	// Fewer is one piece of work, and no habit.
+	minShared = &Threshold{Name: "commits", Default: 5, HigherIsLooser: true}
+)
+
+var historyCoupledFile = &Check{
+	Rule: criteria.Rule{
+		ID: "history-coupled-file", Severity: criteria.Consider,
+		Summary: "A file changes without the one that nearly always changes with it.",
+		Detail: "Two files that move together often state one thing twice, so the other may have been forgotten. " +
+			"It is measured over the 1,000 commits before the change, and names three partners at most. " +
+			"Commits of over 100 files, partners that are gone, and manifests with their lock files are spared.",
+	},
+	Thresholds: []*Threshold{minJaccard, minShared},
+	Run: func(in *Input) []report.Finding {
+		const mostPairs = 3
+		var findings []report.Finding
+		for _, pair := range coupledPairs(in) {
+			named := slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Distinct == pair.partner })
+			if len(findings) < mostPairs && !named && !areDependencyFiles(pair.file, pair.partner) && isLeftAlone(in, pair.partner) {
+				findings = append(findings, report.Finding{
+					File: pair.file, Distinct: pair.partner,
+					Message: fmt.Sprintf("%s is unchanged, but changed with this file in %d of the %d commits that touched either", pair.partner, pair.shared, pair.either),
+					Fix:     fmt.Sprintf("See whether %s needs the same change.", pair.partner),
+				})
+			}
+		}
+		return findings
+	},
+}
+
+type coupling struct {
+	file, partner  string
+	shared, either int
+}
+
+// coupledPairs returns the partners of the edited files, the closest first.
+func coupledPairs(in *Input) []coupling {
+	partners := map[string]map[string]int{}
+	for _, file := range in.Files {
+		if !file.Created() && !file.Deleted() && len(file.Hunks) > 0 {
+			partners[file.Old.Path] = map[string]int{}
+		}
+	}
+	if len(partners) == 0 || len(in.Change.Change.Files) > gitsrc.SweepFiles {
+		return nil
+	}
+	commits := map[string]int{}
+	for _, commit := range in.History() {
+		for _, file := range commit.Files {
+			commits[file]++
+			for i, shared := 0, partners[file]; shared != nil && i < len(commit.Files); i++ {
+				shared[commit.Files[i]]++
+			}
+		}
+	}
+	var pairs []coupling
+	for _, file := range in.Files {
+		for partner, shared := range partners[file.Old.Path] {
+			either := commits[file.Old.Path] + commits[partner] - shared
+			if float64(shared) >= in.Threshold(minShared) && float64(shared)/float64(either) >= in.Threshold(minJaccard) {
+				pairs = append(pairs, coupling{file.Path, partner, shared, either})
+			}
+		}
+	}
+	slices.SortFunc(pairs, func(a, b coupling) int {
+		return cmp.Or(b.shared*a.either-a.shared*b.either, b.shared-a.shared, strings.Compare(a.file, b.file), strings.Compare(a.partner, b.partner))
+	})
+	return pairs
+}
+
+// isLeftAlone asks the trees, as the change may be cut down to some paths.
+func isLeftAlone(in *Input, file string) bool {
+	before, beforeErr := in.Old.Entry(file)
+	after, afterErr := in.New.Entry(file)
+	return beforeErr == nil && afterErr == nil && after.Mode != gitsrc.Absent && before == after
+}
+
+// areDependencyFiles reports whether both files move together only because
+// updates of dependencies rewrite them.
+func areDependencyFiles(a, b string) bool {
+	const manifests = " go.mod go.work package.json cargo.toml pyproject.toml pipfile gemfile composer.json pom.xml build.gradle " +
+		"build.gradle.kts pubspec.yaml mix.exs package.swift podfile flake.nix deno.json modules.txt "
+	lists := func(file string) bool {
+		name := strings.ToLower(path.Base(file))
+		return isListed(manifests, name) || strings.Contains(strings.ToLower(file), "requirements") && path.Ext(name) != ".md" ||
+			strings.HasSuffix(name, ".sum") || strings.Contains(name, ".lock") || strings.Contains(name, "-lock.") || name == "package.resolved"
+	}
+	return lists(a) && lists(b)
+}

@@ -1,0 +1,173 @@
+package checks
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"review/criteria"
+	"review/gitsrc"
+	"review/gitsrc/outline"
+	"review/report"
+)
+
+var messageNamesUnknown = &Check{
+	Rule: criteria.Rule{
+		ID: "message-names-unknown", Severity: criteria.Consider,
+		Summary: "The message names an identifier or a file that is in neither the change nor the repository.",
+		Detail: "The name is misspelt, was changed after the message was written, or never existed, and a search for it will fail. " +
+			"A name is a word in camelCase or snake_case, a call, a path, or a word in backticks. " +
+			"Brands such as gRPC, links, pasted output and names from earlier subjects are spared.",
+	},
+	OfMessage: true,
+	Run: func(in *Input) []report.Finding {
+		const mostNamed = 5
+		var unknown []string
+		for _, name := range namesIn(in.Message.Subject + "\n" + in.Message.Prose()) {
+			if len(unknown) < mostNamed && !isKnown(in, name) {
+				unknown = append(unknown, name)
+			}
+		}
+		if len(unknown) == 0 {
+			return nil
+		}
+		return []report.Finding{{
+			Message: fmt.Sprintf("the message names %s, which neither the change nor the repository holds", strings.Join(unknown, ", ")),
+			Fix:     "Use the name that the code uses.",
+		}}
+	},
+}
+
+var (
+	// notOurs matches links, addresses, mentions, other projects' issues,
+	// quoted output and paths outside the repository.
+	notOurs = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\w+://\S+|\S*@\S+|\S+#\d+|\b(?:\w[\w-]*\.)+(?:com|org|net|io|dev|in)/\S+|"[^"\n]*"|\B[~/$][\w/.-]+|\w:\\\S+`)
+	})
+	nameShape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`?[\\w./*-]*[\\w*](?:\\(\\))?[(`]?") })
+)
+
+// namesIn returns the identifiers and paths that a text mentions, once each.
+func namesIn(text string) []string {
+	const mostRead = 200 // of a pasted change log, say
+	var names []string
+	for _, word := range nameShape().FindAllString(notOurs().ReplaceAllString(text, " "), -1) {
+		quoted := len(word) > 2 && word[0] == '`' && word[len(word)-1] == '`'
+		word = strings.Trim(word, "`")
+		called := strings.HasSuffix(word, "()")
+		word = strings.Trim(strings.TrimPrefix(word, "./"), "()")
+		var found []string
+		switch {
+		case strings.Contains(word, "*"):
+		case isFileName(word):
+			found = []string{word}
+		default:
+			parts := strings.FieldsFunc(word, func(r rune) bool { return strings.ContainsRune("./-", r) })
+			for i, part := range parts {
+				if isIdentifier(part, called && i == len(parts)-1 || quoted && !strings.ContainsAny(word, "/-")) {
+					found = append(found, part)
+				}
+			}
+		}
+		for _, name := range found {
+			if len(names) < mostRead && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+func isFileName(word string) bool {
+	extension := path.Ext(word)
+	if !strings.Contains(word, "/") && (len(extension) < len(".go") || extension == ".js" && !strings.ContainsAny(word, "_-")) {
+		return false // "i.e", "Node.js"
+	}
+	known := outline.Language(word) != "" || isListed(" .md .json .yml .yaml .toml ", extension)
+	return known && extension == strings.ToLower(extension) && len(path.Base(word)) > len(extension) && !strings.Contains(word, "..")
+}
+
+const (
+	// A capitalised name is more often a product's than a declaration's, unless
+	// it opens or ends as declarations do.
+	codeOpenings = " add build check close create delete do err find get handle has init is load make must new parse read remove run set test update validate with write "
+	codeEndings  = " builder cache client config context error exception factory func handler helper impl manager options parser reader request response service store test writer "
+	brandEndings = " os bsd suse db ql js tls rpc "
+)
+
+// isIdentifier reports whether a word is shaped like a name in code. One that
+// is marked as code, by backticks or a call, needs no shape.
+func isIdentifier(word string, marked bool) bool {
+	const shortest = 4
+	words := outline.Words(word)
+	isHash := strings.Trim(word, "0123456789abcdef") == ""
+	switch {
+	case len(word) < shortest || len(words) == 0 || unicode.IsDigit(rune(word[0])) || isHash:
+		return false
+	case marked:
+		return true
+	case len(words) < 2:
+		return false
+	}
+	first, last := words[0], words[len(words)-1]
+	switch {
+	case strings.Contains(word, "_"):
+		return !unicode.IsDigit(rune(last[0])) // x86_64
+	case unicode.IsUpper(rune(word[0])):
+		return isListed(codeOpenings, first) || isListed(codeEndings, last)
+	}
+	return len(first) > 1 && (isListed(codeOpenings, first) || !isListed(brandEndings, last))
+}
+
+// isKnown looks in the cheap places first, so that most messages load no index.
+func isKnown(in *Input, name string) bool {
+	files := in.Change.Change.Files
+	holds := func(file *gitsrc.File) bool {
+		return strings.Contains(file.New.Text, name) || strings.Contains(file.Old.Text, name) ||
+			strings.Contains(file.New.Path, name) || strings.Contains(file.Old.Path, name)
+	}
+	if slices.ContainsFunc(files, holds) {
+		return true
+	}
+	if !isFileName(name) && slices.ContainsFunc(spellings(name), func(word string) bool { return len(in.Before.Mentioning(word)) > 0 }) {
+		return true
+	}
+	inPath := func(file string) bool { return strings.Contains(file, name) }
+	if slices.ContainsFunc(in.History(), func(commit *gitsrc.Past) bool {
+		return strings.Contains(commit.Subject, name) || slices.ContainsFunc(commit.Files, inPath)
+	}) {
+		return true
+	}
+	if isFileName(name) && isMentioned(in, name) {
+		return true
+	}
+	all, err := in.New.Files()
+	return err != nil || slices.ContainsFunc(all, func(entry gitsrc.Entry) bool { return inPath(entry.Path) })
+}
+
+// spellings are the ways to write one name that a reader takes for the same.
+func spellings(name string) []string {
+	return []string{
+		name, strings.ToUpper(name[:1]) + name[1:], strings.ToLower(name[:1]) + name[1:], strings.ToLower(name), strings.ToUpper(name),
+		"_" + name, strings.TrimSuffix(name, "s"), strings.Trim(name, "_"),
+	}
+}
+
+// isMentioned reports whether some file speaks of another by name, as of one
+// that is built, ignored or installed elsewhere.
+func isMentioned(in *Input, file string) bool {
+	const mostOpened = 20
+	name := path.Base(file)
+	words := strings.FieldsFunc(strings.TrimSuffix(name, path.Ext(name)), func(r rune) bool { return r == '.' || r == '-' })
+	if len(words) == 0 {
+		return true
+	}
+	holders := in.Before.Mentioning(slices.MaxFunc(words, func(a, b string) int { return len(a) - len(b) }))
+	return slices.ContainsFunc(holders[:min(len(holders), mostOpened)], func(holder string) bool {
+		return slices.ContainsFunc(in.Before.Lines(holder), func(line string) bool { return strings.Contains(line, file) })
+	})
+}

@@ -1,0 +1,146 @@
+package checks
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"review/criteria"
+	"review/gitsrc"
+	"review/report"
+)
+
+var (
+	quotation = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\"[^\"]*\"|`[^`]*`|“[^”]*”|\\B'[^']*'\\B") })
+	// exclamation matches a whole word. Those of the first group are also nouns,
+	// as in "kernel oops", and count only where they stand apart.
+	exclamation = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:(o{2,}ps|sigh|crap)|wh?o{2,}ps(?:ie)?|oopsie|ups|(?:god)?damn(?:it|ed)?|dammit|darn|dang|a+r+g+h+|u+g+h+|gr{2,}|d'?oh|derp|yikes|wtf|ffs|fml|omg|fuck\w*|shit)$`)
+	})
+	// subjectPrefix matches what precedes a subject's first word: "pkg:",
+	// "fix(api)!:", "[tag]", a ticket, an emoji.
+	subjectPrefix = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:\s*(?:\[[^\]]*\]:?|\([^)]*\):?|[^\s:(]+(?:,\s*[^\s:,]+)*\s?(?:\([^)]*\))?!?\s?[:：]|:\w+:|[A-Z]+-\d+|#\d+|[^\pL\pN\s"'` + "`" + `]+\s))*\s*`)
+	})
+)
+
+// vagueWords say nothing of what changed.
+const vagueWords = " a again all an and another be bad bug commit did fix fixed fixes for forgot forgotten i in is it last me missed my now of oh on one please really right so stuff stupid that the thing this time to too up was why work works "
+
+var messageFrustration = &Check{
+	Rule: criteria.Rule{
+		ID: "message-frustration", Severity: criteria.Consider,
+		Summary: "An exclamation stands in for a description.",
+		Detail: "`oops` or `damn it, again` says that something went wrong, but not what. " +
+			"A subject that goes on to describe the change is spared, as are quoted words and identifiers.",
+	},
+	OfMessage: true,
+	Run: func(in *Input) []report.Finding {
+		const describingWords = 4 // fewer do not make a description
+		var exclaimed string
+		described, apart := 0, true
+		for field := range strings.FieldsSeq(strings.ToLower(quotation().ReplaceAllString(in.Message.Subject, "quoted"))) {
+			word := strings.Trim(field, ".,;:!?-…")
+			if match := exclamation().FindStringSubmatch(word); match != nil && (match[1] == "" || apart) {
+				exclaimed = word
+			} else if strings.ContainsFunc(word, unicode.IsLetter) && !isListed(vagueWords, word) {
+				described++
+			}
+			apart = !strings.HasSuffix(field, word) || word == "" || isListed(vagueWords, word)
+		}
+		if exclaimed == "" || described >= describingWords {
+			return nil
+		}
+		return []report.Finding{{
+			Message: fmt.Sprintf("%q stands in for a description", exclaimed),
+			Fix:     "Say what was wrong, or fold this into the commit that it corrects.",
+		}}
+	},
+}
+
+// isListed looks a word up in a list that has a space around each.
+func isListed(list, word string) bool { return strings.Contains(list, " "+word+" ") }
+
+// A habit is judged over this many commits: enough for a share to mean
+// something, and few enough to follow a change of custom.
+const habitCommits = 100
+
+// shareOf returns the share of the commits that have a trait, or 0 of none.
+func shareOf(commits []*gitsrc.Past, has func(*gitsrc.Past) bool) float64 {
+	count := 0
+	for _, commit := range commits {
+		if has(commit) {
+			count++
+		}
+	}
+	return float64(count) / float64(max(1, len(commits)))
+}
+
+// Where more subjects than this are not imperative, nobody minds.
+var otherMoodShare = &Threshold{Name: "share", Default: 0.1}
+
+var messageNotImperative = &Check{
+	Rule: criteria.Rule{
+		ID: "message-not-imperative", Severity: criteria.Note,
+		Summary: "The subject opens in the past tense, with a gerund, or with I or we.",
+		Detail: "Where subjects are commands (`Add retries`), `Added retries` breaks the pattern. A prefix such as `pkg:` is passed over. " +
+			"Repositories whose recent subjects are often not imperative are spared.",
+	},
+	OfMessage:  true,
+	Thresholds: []*Threshold{otherMoodShare},
+	Run: func(in *Input) []report.Finding {
+		word := openingWord(in.Message.Subject)
+		form := verbForm(word)
+		if form == "" {
+			return nil
+		}
+		english := slices.DeleteFunc(in.RecentMessages(habitCommits), func(commit *gitsrc.Past) bool { return !mostlyLatin(commit.Subject) })
+		if shareOf(english, func(commit *gitsrc.Past) bool {
+			word := openingWord(commit.Subject)
+			return verbForm(word) != "" || isListed(thirdPersonVerbs, strings.ToLower(word))
+		}) >= in.Threshold(otherMoodShare) {
+			return nil
+		}
+		return []report.Finding{{
+			Message: fmt.Sprintf("the subject opens %s (%q)", form, word),
+			Fix:     `Write it as a command: "Add", not "Added" or "Adding".`,
+		}}
+	},
+}
+
+func openingWord(subject string) string {
+	word, _, _ := strings.Cut(subject[len(subjectPrefix().FindString(subject)):], " ")
+	return strings.TrimRight(word, ".,")
+}
+
+const (
+	firstPersons     = " i we i'm i've i'll i'd we're we've we'll we'd "
+	irregularPasts   = " began broke brought built caught chose did dug forgot found gave got hid kept made ran rebuilt redid rewrote sent sped threw took undid went wrote "
+	thirdPersonVerbs = " adds allows bumps corrects creates deletes ensures fixes implements improves introduces makes moves prevents refactors removes renames replaces updates uses "
+	// These only look like pasts and gerunds, or mostly describe a noun.
+	notVerbForms = " embed shed shred advanced detailed distributed embedded named nested shared signed typed " +
+		"anything bring breaking ceiling dangling during everything existing floating incoming leading missing nothing outgoing " +
+		"pending remaining something spring string substring docstring swing thing trailing upcoming warning "
+)
+
+// verbForm words how an opening fails to be imperative, or returns "".
+func verbForm(word string) string {
+	const shortestGerund = len("using")
+	lower := strings.ToLower(word)
+	switch {
+	case isListed(firstPersons, strings.ReplaceAll(lower, "’", "'")):
+		return "in the first person"
+	case len(word) < len("did") || isListed(notVerbForms, lower) || strings.Trim(strings.TrimPrefix(word[1:], "e-"), "abcdefghijklmnopqrstuvwxyz") != "":
+		return ""
+	case strings.HasPrefix(lower, "un") && strings.HasSuffix(lower, "ed"): // unused, unexpected
+		return ""
+	case isListed(irregularPasts, lower), len(word) > len("red") && strings.HasSuffix(lower, "ed") && !strings.HasSuffix(lower, "eed"):
+		return "in the past tense"
+	case len(word) >= shortestGerund && strings.HasSuffix(lower, "ing"):
+		return "with a gerund"
+	}
+	return ""
+}

@@ -1,0 +1,108 @@
+package checks
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"review/gitsrc"
+	"review/gitsrc/gittest"
+	"review/report"
+)
+
+// placesOf words findings as "file:line severity", joined by commas.
+func placesOf(findings []report.Finding) string {
+	var places []string
+	for _, f := range findings {
+		places = append(places, fmt.Sprintf("%s:%d %s", f.File, f.Line, f.Severity))
+	}
+	return strings.Join(places, ", ")
+}
+
+func numberedLines(n int, format string) string {
+	var lines strings.Builder
+	for i := range n {
+		fmt.Fprintf(&lines, format+"\n", i)
+	}
+	return lines.String()
+}
+
+func TestFormattingMixedIn(t *testing.T) {
+	old, logic := numberedLines(25, "  call(%d, a);"), numberedLines(12, "  other(%d);")
+	for name, c := range map[string]struct{ before, after, want string }{
+		"respaced":        {old, numberedLines(25, "  call( %d,a );") + logic, "a.js:1 consider"},
+		"reindented":      {old, logic + numberedLines(25, "\tcall(%d, a);"), "a.js:13 consider"},
+		"rewrapped":       {old, numberedLines(25, "  call(%d,\n    a);") + "same();\n" + logic, "a.js:1 consider"},
+		"formatting only": {old, numberedLines(25, "\tcall(%d, a);"), ""},
+		"mostly logic":    {old, numberedLines(25, "\tcall(%d, a);") + numberedLines(40, "x(%d);"), ""},
+		"wrapped in if":   {old, logic + "  if (a) {\n" + numberedLines(25, "    call(%d, a);") + "  }\n", ""},
+		"columns widened": {numberedLines(25, "  a%02d: 1,"), numberedLines(25, "  a%02d:    1,") + numberedLines(12, "  long%02d: 1,"), ""},
+	} {
+		before := gittest.Files{"a.js": c.before + "same();\n"}
+		if !strings.Contains(c.after, "same") {
+			c.after += "same();\n"
+		}
+		if got := placesOf(findingsAfter(t, "formatting-mixed-in", before, gittest.Files{"a.js": c.after})); got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestHistoryCoupledFile(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Commit("Start", gittest.Files{"README": "hello"})
+	repo.Import(times(28, "Go on"), func(i int) gittest.Files {
+		text := fmt.Sprint(i)
+		switch {
+		case i < 6:
+			return gittest.Files{"schema.sql": text, "model.go": text, "gone.go": text}
+		case i < 12:
+			return gittest.Files{"go.mod": text, "go.sum": text}
+		case i < 16:
+			return gittest.Files{"rare.c": text, "rare.h": text}
+		case i < 22:
+			return gittest.Files{"busy.c": text, "busy.h": text}
+		}
+		return gittest.Files{"busy.c": text}
+	})
+	repo.Commit("Drop one", gittest.Files{"gone.go": ""})
+	repo.Stage(gittest.Files{"schema.sql": "new", "go.mod": "new", "rare.c": "new", "busy.h": "new"})
+	found := findingsOf(t, "history-coupled-file", repo, gitsrc.Spec{})
+	if len(found) != 1 || found[0].File != "schema.sql" || found[0].Distinct != "model.go" || !strings.Contains(found[0].Message, "6 of the 6") {
+		t.Errorf("got %+v", found)
+	}
+	repo.Stage(gittest.Files{"model.go": "new"})
+	if found := findingsOf(t, "history-coupled-file", repo, gitsrc.Spec{Paths: []string{"schema.sql"}}); len(found) > 0 {
+		t.Errorf("with both changed, got %+v", found)
+	}
+}
+
+func TestSecretAdded(t *testing.T) {
+	token := "ghp_" + strings.Repeat("k3Qz9XwT2mVb", 3)
+	line := fmt.Sprintf("token = %q\n", token)
+	found := findingsAfter(t, "secret-added", gittest.Files{"old.py": line}, gittest.Files{
+		"old.py": "if True:\n    " + line, "app.py": "\n" + line, "vendor/x.js": line, "tests/config.yml": line,
+		"README.md": "AKIA" + "IOSFODNN7EXAMPLE\n",
+	})
+	if got, want := placesOf(found), "app.py:2 must-fix, tests/config.yml:1 note, vendor/x.js:1 must-fix"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if strings.Contains(fmt.Sprint(found), token[4:12]) {
+		t.Errorf("the value is shown: %v", found)
+	}
+}
+
+func TestConflictMarker(t *testing.T) {
+	const conflict = "<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> side\n"
+	found := findingsAfter(t, "conflict-marker", gittest.Files{"README.md": "```\nold\n```\n"}, gittest.Files{
+		"README.md": "```\n" + conflict + "```\n", "a.go": "package a\n" + conflict, "half.txt": "text\n>>>>>>> side\n",
+		"lone.go": "package a\n=======\n", "yarn.lock": conflict + conflict,
+
+		"title.rst": "Heading\n=======\n", "testdata/merge.txt": conflict, "a_test.go": "package a\n\nconst merged = `\n" + conflict + "`\n",
+		"guide.md": "A conflict:\n```\n" + conflict + "```\n", "banner.txt": ">>>>>>>>>>>>\n<<<<<<< note >>>>>>> <<<\n",
+	})
+	want := "README.md:2 must-fix, a.go:2 must-fix, half.txt:2 must-fix, lone.go:2 must-fix, yarn.lock:1 must-fix, yarn.lock:6 must-fix"
+	if got := placesOf(found); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
