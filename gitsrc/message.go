@@ -46,11 +46,11 @@ var trailerBlock = sync.OnceValue(func() *regexp.Regexp {
 // ParseMessage splits a message as git has stored it.
 func ParseMessage(text string) *Message {
 	subject, body, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	paragraphs := strings.Split(strings.TrimSpace(body), "\n\n")
+	paragraphs := strings.Split(strings.TrimLeft(body, "\n"), "\n\n")
 	for last := len(paragraphs) - 1; last >= 0 && paragraphs[last] != "" && trailerBlock().MatchString(strings.TrimSpace(paragraphs[last])); last-- {
 		paragraphs = paragraphs[:last]
 	}
-	return &Message{Subject: strings.TrimSpace(subject), Body: strings.TrimSpace(strings.Join(paragraphs, "\n\n"))}
+	return &Message{Subject: strings.TrimSpace(subject), Body: strings.TrimRight(strings.Join(paragraphs, "\n\n"), " \t\n")}
 }
 
 // Scissors follows the comment character on the line where `commit -v` cuts.

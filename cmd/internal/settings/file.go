@@ -14,22 +14,16 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/pelletier/go-toml/v2"
 
+	"review/checks"
 	"review/criteria"
 	"review/gitsrc"
 	"review/textdiff"
 )
 
 // ProjectFile is the repository's config file.
-const ProjectFile = ".review/config.toml"
+const ProjectFile = checks.PolicyFile
 
-// policy is all that a repository may set. Nothing in it can run a command,
-// reach a server or read a file.
-type policy struct {
-	Exclude    []string                      `toml:"exclude"`
-	Skip       []string                      `toml:"skip"`
-	Severity   map[string]string             `toml:"severity"`
-	Thresholds map[string]map[string]float64 `toml:"thresholds"`
-}
+type policy = checks.Policy
 
 // userConfig is what the user's own file may set.
 type userConfig struct {
