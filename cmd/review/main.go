@@ -33,6 +33,8 @@ var version string
 func commands() []*cli.Command {
 	return []*cli.Command{
 		rulesCommand(),
+		serveCommand(),
+		exportCommand(),
 		cacheCommand(),
 	}
 }

@@ -1,0 +1,129 @@
+// Package web is the page that `review serve` shows, and its HTTP API.
+package web
+
+import (
+	"context"
+	"crypto/rand"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"net/http"
+	"path"
+	"strconv"
+	"sync/atomic"
+	"time"
+
+	"review/cmd/internal/comments"
+	"review/cmd/internal/settings"
+)
+
+//go:embed static
+var static embed.FS
+
+// DefaultPort is tried first when none is named. A steady port lets the browser
+// keep the page's preferences.
+const DefaultPort = 7420
+
+// Server serves some repositories to one user, on the loopback interface.
+type Server struct {
+	repositories []Repository
+	flags        settings.Flags
+	listener     net.Listener
+	token        string
+	ticket       string
+	ticketUsed   atomic.Bool
+	snapshots    snapshots
+}
+
+// Listen opens a loopback port; 0 is any that is free. The flags are for the
+// reviews that the page runs.
+func Listen(port int, repositories []Repository, flags settings.Flags) (*Server, error) {
+	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
+	if err != nil {
+		return nil, err
+	}
+	return &Server{repositories: repositories, flags: flags, listener: listener, token: rand.Text(), ticket: rand.Text()}, nil
+}
+
+// URL is the page's address. It holds the token, and the API lies beneath it.
+func (s *Server) URL() string { return fmt.Sprintf("http://%s/%s/", s.listener.Addr(), s.token) }
+
+// TicketURL leads to URL, once. It is for a browser's command line, which other
+// users of the machine can read.
+func (s *Server) TicketURL() string { return fmt.Sprintf("http://%s/%s", s.listener.Addr(), s.ticket) }
+
+// Serve answers requests until ctx ends.
+func (s *Server) Serve(ctx context.Context) error {
+	server := &http.Server{
+		Handler:           s.guard(s.routes()),
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+		ReadHeaderTimeout: 10 * time.Second,
+	}
+	s.snapshots.lifetime = ctx
+	stopped := make(chan error, 1)
+	defer context.AfterFunc(ctx, func() {
+		// Requests share ctx, so they are ending; this lets them stop their tools.
+		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
+		defer cancel()
+		_ = server.Shutdown(grace) // a browser's spare connection may outlast it
+		stopped <- server.Close()
+	})()
+	if err := server.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return <-stopped
+}
+
+func (s *Server) routes() http.Handler {
+	mux := http.NewServeMux()
+	for pattern, handler := range map[string]handler{
+		"GET /{$}":              serveStatic,
+		"GET /static/{path...}": serveStatic,
+
+		"GET /api/repos":     answer(s.listRepositories),
+		"GET /api/branches":  answer(s.listBranches),
+		"PUT /api/selection": answer(s.remember),
+		"GET /api/change":    answer(s.describeChange),
+		"GET /api/file":      answer(s.describeFile),
+		"GET /api/image":     s.serveImage,
+		"GET /api/events":    s.streamEvents,
+
+		"GET /api/comments":                         answer(s.listComments),
+		"POST /api/comments":                        answer(s.addComment),
+		"PATCH /api/comments/{id}":                  answer(s.editComment),
+		"DELETE /api/comments/{id}":                 answer(s.deleteComment),
+		"POST /api/comments/{id}/replies":           answer(s.addReply),
+		"PATCH /api/comments/{id}/replies/{reply}":  answer(s.editReply),
+		"DELETE /api/comments/{id}/replies/{reply}": answer(s.deleteReply),
+		"PUT /api/summary":                          answer(s.setSummary),
+		"PUT /api/reviewed":                         answer(s.setReviewed),
+		"POST /api/preview":                         answer(preview),
+
+		"GET /api/findings":  answer(s.findings),
+		"POST /api/findings": answer(s.findings),
+		"GET /api/export":    s.serveExport,
+	} {
+		mux.Handle(pattern, handler)
+	}
+	return mux
+}
+
+func serveStatic(w http.ResponseWriter, r *http.Request) error {
+	name := "static/index.html"
+	if file := r.PathValue("path"); file != "" {
+		name = "static/" + file
+	}
+	data, err := fs.ReadFile(static, name)
+	if err != nil {
+		return comments.NotFound("there is no %s", name)
+	}
+	// Not the mime package: it believes the Windows registry, which often has
+	// scripts as plain text.
+	w.Header().Set("Content-Type", map[string]string{
+		".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml",
+	}[path.Ext(name)]+"; charset=utf-8")
+	_, err = w.Write(data)
+	return err
+}
