@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -40,29 +41,25 @@ type Past struct {
 type Log struct {
 	repo  *Repo
 	known map[string]*Past
-	// cut holds the oldest commits of a shallow clone, whose changes are unknown.
-	cut map[string]bool
+	cut   map[string]bool // see shallowEnds
 }
 
 // NewLog starts from commits that an earlier Log knew.
 func (r *Repo) NewLog(known []*Past) (*Log, error) {
-	shallow, err := os.ReadFile(filepath.Join(r.CommonDir, "shallow"))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	cut, err := r.shallowEnds()
+	if err != nil {
 		return nil, err
 	}
-	log := &Log{repo: r, known: make(map[string]*Past, len(known)), cut: map[string]bool{"": true}}
-	for id := range strings.FieldsSeq(string(shallow)) {
-		log.cut[id] = true
-	}
+	log := &Log{repo: r, known: make(map[string]*Past, len(known)), cut: cut}
 	for _, commit := range known {
 		log.known[commit.ID] = commit
 	}
 	return log, nil
 }
 
-// Learn reads the history of each tip, with one git process for them all. If any
-// of it was new, it returns all that a later Log needs to skip this work.
-func (l *Log) Learn(tips ...string) (worthKeeping []*Past, err error) {
+// Learn reads the history of each tip, with one git process for them all. It
+// returns what a later Log needs to skip this work.
+func (l *Log) Learn(tips []string) (worthKeeping []*Past, err error) {
 	var fresh []string
 	needed := make(map[*Past]bool, HistoryDepth)
 	defer func() {
@@ -83,7 +80,7 @@ func (l *Log) Learn(tips ...string) (worthKeeping []*Past, err error) {
 			return commit
 		})
 	}
-	if err != nil || len(fresh) == 0 {
+	if err != nil {
 		return nil, err
 	}
 	// Finding renames would read blobs, which a partial clone has to download.
@@ -101,10 +98,16 @@ func (l *Log) Learn(tips ...string) (worthKeeping []*Past, err error) {
 	return worthKeeping, nil
 }
 
-// From returns a learnt tip's history, newest first: the commits that
-// `git rev-list --no-merges` lists, as far as HistoryDepth.
-func (l *Log) From(tip string) []*Past {
-	return l.walk(tip, func(id string) *Past { return l.known[id] })
+// From returns a tip's history, newest first: the commits that `git rev-list
+// --no-merges` lists, as far as HistoryDepth. Unless it is whole, call Learn.
+func (l *Log) From(tip string) (history []*Past, whole bool) {
+	whole = true
+	history = l.walk(tip, func(id string) *Past {
+		commit := l.known[id]
+		whole = whole && commit != nil
+		return commit
+	})
+	return history, whole
 }
 
 func (l *Log) walk(tip string, find func(id string) *Past) []*Past {
@@ -112,7 +115,7 @@ func (l *Log) walk(tip string, find func(id string) *Past) []*Past {
 	seen := make(map[string]bool, HistoryDepth)
 	var queue []*Past // the next to leave is last; of two with one time, the first found
 	push := func(id string) {
-		if seen[id] || l.cut[id] {
+		if id == "" || seen[id] || l.cut[id] {
 			return
 		}
 		seen[id] = true
@@ -144,4 +147,38 @@ func (l *Log) read(id string) (*Past, error) {
 		BodyWords: message.BodyWords(), HasBody: message.Body != "", Automatic: message.Automatic(),
 	}
 	return l.known[id], nil
+}
+
+// LastCommits returns the ids of up to n commits back from HEAD, newest first.
+// It leaves out merges, the oldest commits of a shallow clone, and those whose
+// author's name and address do not hold author, in any letter case.
+func (r *Repo) LastCommits(n int, author string) ([]string, error) {
+	head, err := r.Head()
+	if err != nil || head.ID == "" {
+		return nil, err
+	}
+	args := []string{fmt.Sprint("--max-count=", min(n, math.MaxInt32)), head.ID}
+	if author != "" {
+		args = append(args, "--fixed-strings", "--regexp-ignore-case", "--author="+author)
+	}
+	ids, err := r.RevList(args...)
+	if err != nil {
+		return nil, err
+	}
+	cut, err := r.shallowEnds()
+	return slices.DeleteFunc(ids, func(id string) bool { return cut[id] }), err
+}
+
+// shallowEnds returns the oldest commits of a shallow clone, whose changes are
+// unknown.
+func (r *Repo) shallowEnds() (map[string]bool, error) {
+	ends := map[string]bool{}
+	listed, err := os.ReadFile(filepath.Join(r.CommonDir, "shallow"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return ends, nil
+	}
+	for id := range strings.FieldsSeq(string(listed)) {
+		ends[id] = true
+	}
+	return ends, err
 }

@@ -35,6 +35,7 @@ func commands() []*cli.Command {
 		rulesCommand(),
 		serveCommand(),
 		exportCommand(),
+		benchCommand(),
 		cacheCommand(),
 	}
 }

@@ -3,6 +3,7 @@ package index
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"review/gitsrc"
 	"review/gitsrc/outline"
@@ -20,7 +21,8 @@ type Change struct {
 	// Parts are Change.Parts, outlined.
 	Parts []*Change
 
-	siblingBases []string // of all the parts of a range, whose histories are read together
+	historyOnce sync.Once
+	history     []*gitsrc.Past
 }
 
 // File is a changed file to review.
@@ -58,11 +60,8 @@ func (l *Library) Describe(change *gitsrc.Change) *Change {
 			described.Parts = append(described.Parts, described)
 		} else {
 			described.Parts = append(described.Parts, l.Describe(part))
+			l.ExpectHistory([]string{part.Base})
 		}
-		described.siblingBases = append(described.siblingBases, part.Base)
-	}
-	for _, part := range described.Parts {
-		part.siblingBases = described.siblingBases
 	}
 	return described
 }

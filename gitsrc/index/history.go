@@ -9,30 +9,21 @@ import (
 
 // history is the part of a Library that knows earlier commits.
 type history struct {
-	mu     sync.Mutex
-	log    *gitsrc.Log
-	learnt map[string]bool
-	// Every check of one change asks for the same tip in turn.
-	tip  string
-	past []*gitsrc.Past
+	mu       sync.Mutex
+	log      *gitsrc.Log
+	expected []string
 }
 
 // History returns up to gitsrc.HistoryDepth commits before the change, newest
 // first and without merges. It does no work until it is called. If history cannot
 // be read, it is empty and Library.Err is set. Callers must not change it.
 func (c *Change) History() []*gitsrc.Past {
-	h := &c.Library.history
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.tip != c.Base {
-		if !h.learnt[c.Base] {
-			c.Library.learn(append([]string{c.Base}, c.siblingBases...))
-		}
-		if h.tip, h.past = c.Base, nil; h.log != nil {
-			h.past = h.log.From(c.Base)
-		}
-	}
-	return h.past
+	c.historyOnce.Do(func() {
+		var err error
+		c.history, err = c.Library.historyFrom(c.Base)
+		c.Library.fail(err)
+	})
+	return c.history
 }
 
 // RecentMessages returns the last n commits of History whose authors wrote
@@ -47,43 +38,54 @@ func (c *Change) RecentMessages(n int) []*gitsrc.Past {
 	return recent
 }
 
-// LearnHistory reads the history of many commits at once, for a caller that will
-// go on to describe a change on top of each.
-func (l *Library) LearnHistory(tips []string) {
+// ExpectHistory names commits whose history may be asked for, so that the first
+// call of History reads all of it at once.
+func (l *Library) ExpectHistory(commits []string) {
 	l.history.mu.Lock()
 	defer l.history.mu.Unlock()
-	if len(tips) > 0 {
-		l.learn(tips)
-	}
+	l.history.expected = append(l.history.expected, commits...)
 }
 
-// learn starts from what was stored for the first tip or, failing that, for the
-// tip that this repository stored last, which is usually its parent.
-func (l *Library) learn(tips []string) {
+func (l *Library) historyFrom(tip string) (past []*gitsrc.Past, err error) {
 	h := &l.history
-	keyOf := func(tip string) cache.Key { return cache.KeyOf(cache.Build(), "history", tip) }
-	latestKey := cache.KeyOf(cache.Build(), "latest history", l.Repo.CommonDir)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if tip == "" {
+		return nil, nil
+	}
 	if h.log == nil {
-		stored := cache.Load[[]*gitsrc.Past](l.Store, keyOf(tips[0]))[0]
-		if stored == nil {
-			stored = cache.Load[[]*gitsrc.Past](l.Store, keyOf(string(l.Store.Get(latestKey)[0])))[0]
+		if h.log, err = l.Repo.NewLog(l.storedHistory(tip)); err != nil {
+			return nil, err
 		}
-		if stored == nil {
-			stored = new([]*gitsrc.Past)
-		}
-		log, err := l.Repo.NewLog(*stored)
-		if err != nil {
-			l.fail(err)
-			return
-		}
-		h.log, h.learnt = log, map[string]bool{}
 	}
-	worthKeeping, err := h.log.Learn(tips...)
-	l.fail(err)
-	for _, tip := range tips {
-		h.learnt[tip] = true
+	if past, whole := h.log.From(tip); whole {
+		return past, nil
 	}
-	if worthKeeping != nil {
-		l.Keep(cache.Encode(keyOf(tips[0]), worthKeeping), cache.NewEntry(latestKey, []byte(tips[0])))
+	known, err := h.log.Learn(append(h.expected, tip))
+	if err != nil {
+		return nil, err
 	}
+	h.expected = nil
+	l.Keep(cache.Encode(historyKey(tip), known), cache.NewEntry(l.latestHistoryKey(), []byte(tip)))
+	past, _ = h.log.From(tip)
+	return past, nil
+}
+
+// storedHistory returns what was stored for a tip or, failing that, for the tip
+// that this repository stored last, which is usually its parent.
+func (l *Library) storedHistory(tip string) []*gitsrc.Past {
+	stored := cache.Load[[]*gitsrc.Past](l.Store, historyKey(tip))[0]
+	if stored == nil {
+		stored = cache.Load[[]*gitsrc.Past](l.Store, historyKey(string(l.Store.Get(l.latestHistoryKey())[0])))[0]
+	}
+	if stored == nil {
+		return nil
+	}
+	return *stored
+}
+
+func historyKey(tip string) cache.Key { return cache.KeyOf(cache.Build(), "history", tip) }
+
+func (l *Library) latestHistoryKey() cache.Key {
+	return cache.KeyOf(cache.Build(), "latest history", l.Repo.CommonDir)
 }
