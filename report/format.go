@@ -13,6 +13,11 @@ import (
 var formats = []Format{
 	{"text", writeText},
 	{"json", writeJSON},
+	{"markdown", writeMarkdown},
+	{"sarif", writeSARIF},
+	{"github", writeGitHub},
+	{"gitlab", writeGitLab},
+	{"rdjsonl", writeRDJSONL},
 }
 
 // Format is one way to write a report.
