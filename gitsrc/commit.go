@@ -34,7 +34,7 @@ func (r *Repo) Commit(revision string) (Commit, error) {
 		return Commit{}, fmt.Errorf("%q is not a revision", revision)
 	}
 	found, err := r.object(revision+"^{commit}", math.MaxInt)
-	if errors.Is(err, errNoObject) {
+	if errors.Is(err, ErrNoObject) {
 		return Commit{}, r.unlessShallow(fmt.Errorf("%w %q", errUnknownRevision, revision))
 	}
 	if err != nil {

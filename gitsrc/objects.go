@@ -24,7 +24,8 @@ const (
 	sniffBytes = 8000
 )
 
-var errNoObject = errors.New("no such object")
+// ErrNoObject is returned for an object that this clone lacks.
+var ErrNoObject = errors.New("no such object")
 
 // object is a blob, tree or commit. Past the reader's limit, data holds only
 // the first sniffBytes of size.
@@ -77,7 +78,7 @@ func (r *Repo) object(name string, limit int) (object, error) {
 		return object{}, err
 	}
 	found, err := reader.read(name, limit)
-	if err != nil && !errors.Is(err, errNoObject) {
+	if err != nil && !errors.Is(err, ErrNoObject) {
 		reader.stop()
 		return object{}, r.failure(reader.cmd, err, reader.stderr.String())
 	}
@@ -139,7 +140,7 @@ func (c *catFile) read(name string, limit int) (object, error) {
 		return object{}, err
 	}
 	if strings.HasSuffix(header, " missing\n") || strings.HasSuffix(header, " ambiguous\n") {
-		return object{}, fmt.Errorf("%w: %s", errNoObject, name)
+		return object{}, fmt.Errorf("%w: %s", ErrNoObject, name)
 	}
 	id, _, _ := strings.Cut(header, " ")
 	size, err := strconv.Atoi(strings.TrimSpace(header[strings.LastIndexByte(header, ' ')+1:]))

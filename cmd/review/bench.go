@@ -47,6 +47,9 @@ func runBench(ctx context.Context, c *cli.Command) error {
 	} else {
 		err = printBench(result, c.IsSet("rule"))
 	}
+	for _, gap := range result.Skipped {
+		terminal.Say("skipped %.12s: %s", gap.Name, gap.Reason)
+	}
 	for _, gap := range result.Failed {
 		terminal.Say("%s: %s", gap.Name, gap.Reason)
 	}

@@ -92,10 +92,11 @@ func (l *Library) fail(err error) {
 	}
 }
 
-// textOf is "" for what is not indexed: binary and oversized files.
+// textOf is "" for what is not indexed: binary and oversized files, and those
+// that a filtered clone left out.
 func (l *Library) textOf(entry gitsrc.Entry) (string, error) {
 	data, err := l.Repo.Blob(entry, gitsrc.MaxFileBytes)
-	if errors.Is(err, gitsrc.ErrTooLarge) || gitsrc.IsBinary(data) {
+	if errors.Is(err, gitsrc.ErrTooLarge) || errors.Is(err, gitsrc.ErrNoObject) || gitsrc.IsBinary(data) {
 		return "", nil
 	}
 	return textdiff.Decode(data), err

@@ -5,6 +5,7 @@ package bench
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -107,6 +108,7 @@ func catalogueOf(repo *gitsrc.Repo, rule string) (*pipeline.Catalogue, error) {
 type review struct {
 	commit, subject string
 	*report.Report
+	unread error // why there is no report
 }
 
 // replay returns a review for each id. It starts from the oldest, which leaves
@@ -114,17 +116,20 @@ type review struct {
 func replay(ctx context.Context, catalogue *pipeline.Catalogue, library *index.Library, ids []string, progress func(done int)) ([]review, error) {
 	oldestFirst := slices.Clone(ids)
 	slices.Reverse(oldestFirst)
-	reviews := make([]review, len(ids))
-	unstarted := reviews
+	reviews, next := make([]review, len(ids)), len(ids)
 	var done atomic.Int64
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for change, err := range library.Repo.Changes(oldestFirst) {
+		next--
+		if errors.Is(err, gitsrc.ErrNoObject) && change != nil {
+			reviews[next] = review{commit: ids[next], unread: err}
+			continue
+		}
 		if err != nil || running.Err() != nil {
 			return nil, cmp.Or(group.Wait(), err, context.Cause(ctx))
 		}
-		r := &unstarted[len(unstarted)-1]
-		unstarted = unstarted[:len(unstarted)-1]
+		r := &reviews[next]
 		r.commit, r.subject = change.Head, secret.Redact(change.Message.Subject)
 		group.Go(func() (err error) {
 			r.Report, err = catalogue.Check(library, change)

@@ -20,6 +20,9 @@ type Result struct {
 	Rules []Rule `json:"rules"`
 	// Failed names the checks that crashed, and on which commit.
 	Failed []report.Gap `json:"failed"`
+	// Skipped names the commits with a file that this clone lacks. They are not
+	// among Commits.
+	Skipped []report.Gap `json:"skipped"`
 }
 
 // Rule is how one check fared.
@@ -43,7 +46,14 @@ type Firing struct {
 }
 
 func tally(catalogue *pipeline.Catalogue, reviews []review) *Result {
-	result := &Result{Commits: len(reviews), Rules: []Rule{}, Failed: []report.Gap{}}
+	result := &Result{Rules: []Rule{}, Failed: []report.Gap{}, Skipped: []report.Gap{}}
+	for _, r := range reviews {
+		if r.unread != nil {
+			result.Skipped = append(result.Skipped, report.Gap{Name: r.commit, Reason: r.unread.Error()})
+		}
+	}
+	reviews = slices.DeleteFunc(reviews, func(r review) bool { return r.unread != nil })
+	result.Commits = len(reviews)
 	share := func(commits int) float64 { return float64(commits) / float64(max(1, len(reviews))) }
 	for _, r := range reviews {
 		if len(r.IDsAtLeast(criteria.MustFix)) > 0 {
