@@ -44,16 +44,16 @@ func (r *Report) Compare(earlier *Report, checked func(Finding) bool) {
 	baseline := &Baseline{Resolved: []string{}, Persisting: []string{}, New: []string{}, Unchecked: []string{}}
 	before := map[string][]Finding{}
 	for _, f := range earlier.Findings {
-		before[twinless(f.ID)] = append(before[twinless(f.ID)], f)
+		before[Twinless(f.ID)] = append(before[Twinless(f.ID)], f)
 	}
 	// A twin's number changes when the one above it is fixed, so snippets go first.
 	persists := map[string]bool{}
 	for _, bySnippet := range []bool{true, false} {
 		for _, f := range r.Findings {
-			twins := before[twinless(f.ID)]
+			twins := before[Twinless(f.ID)]
 			at := slices.IndexFunc(twins, func(twin Finding) bool { return !bySnippet || twin.Snippet == f.Snippet })
 			if at >= 0 && !persists[f.ID] {
-				persists[f.ID], before[twinless(f.ID)] = true, slices.Delete(twins, at, at+1)
+				persists[f.ID], before[Twinless(f.ID)] = true, slices.Delete(twins, at, at+1)
 			}
 		}
 	}
@@ -66,7 +66,7 @@ func (r *Report) Compare(earlier *Report, checked func(Finding) bool) {
 	}
 	for _, f := range earlier.Findings {
 		switch {
-		case !slices.Contains(before[twinless(f.ID)], f):
+		case !slices.Contains(before[Twinless(f.ID)], f):
 		case checked(f):
 			baseline.Resolved = append(baseline.Resolved, f.ID)
 		default:
@@ -76,7 +76,8 @@ func (r *Report) Compare(earlier *Report, checked func(Finding) bool) {
 	r.Baseline = baseline
 }
 
-func twinless(id string) string {
+// Twinless returns an id without the number that tells twins apart.
+func Twinless(id string) string {
 	id, _, _ = strings.Cut(id, "-")
 	return id
 }

@@ -33,6 +33,7 @@ var version string
 func commands() []*cli.Command {
 	return []*cli.Command{
 		rulesCommand(),
+		postCommand(),
 		serveCommand(),
 		exportCommand(),
 		benchCommand(),
