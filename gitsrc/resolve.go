@@ -17,6 +17,8 @@ type Spec struct {
 	Worktree    bool   // staged, unstaged and untracked work
 	Paths       []string
 	MessageFile string
+	// Plan, if set, adjusts the staged change.
+	Plan *Plan
 }
 
 // Validate refuses a Spec that chooses two changes.
@@ -35,6 +37,7 @@ type span struct {
 	tip        Commit // the last commit whose message belongs to the change
 	single     bool   // one commit
 	amends     bool
+	plan       *Plan
 }
 
 // Resolve reads the change that spec chooses.
@@ -42,6 +45,9 @@ func (r *Repo) Resolve(spec Spec) (*Change, error) {
 	ends, err := r.span(spec)
 	if err != nil {
 		return nil, err
+	}
+	if spec.Plan != nil {
+		return r.resolvePlan(ends, spec.Plan)
 	}
 	if spec.MessageFile == "" {
 		change, err := r.read(ends, spec.Paths)
@@ -133,7 +139,9 @@ func (r *Repo) read(ends span, paths []string) (*Change, error) {
 	}
 	pairs, err := r.diff(command, nil)
 	if err == nil && ends.worktree {
-		pairs, err = r.readWorktree(pairs)
+		pairs, err = r.readWorktree(pairs, []string{Everything})
+	} else if err == nil && ends.plan != nil {
+		pairs, err = r.carryOut(ends.plan, pairs, command)
 	}
 	if err != nil {
 		return nil, err
@@ -182,10 +190,7 @@ func (r *Repo) choose(pairs []pair, command, paths []string, untracked bool) ([]
 	if err != nil {
 		return nil, err
 	}
-	chosen := map[string]bool{}
-	for _, p := range selected {
-		chosen[p.path()] = true
-	}
+	chosen := pathsIn(selected)
 	for _, file := range paths {
 		// A misspelt path must not pass for one with nothing to report.
 		_, missing := os.Lstat(filepath.Join(r.dir, file))

@@ -11,10 +11,10 @@ import (
 	"review/textdiff"
 )
 
-// readWorktree adds the untracked files to the pairs, and reads what git has
-// not hashed. Files that were only touched drop out.
-func (r *Repo) readWorktree(pairs []pair) ([]pair, error) {
-	untracked, err := r.untracked(nil)
+// readWorktree adds the untracked files in paths to the pairs, and reads what
+// git has not hashed. Files that were only touched drop out.
+func (r *Repo) readWorktree(pairs []pair, paths []string) ([]pair, error) {
+	untracked, err := r.untracked(paths)
 	if err != nil {
 		return nil, err
 	}
@@ -33,6 +33,9 @@ func (r *Repo) readWorktree(pairs []pair) ([]pair, error) {
 }
 
 func (r *Repo) untracked(paths []string) ([]pair, error) {
+	if len(paths) == 0 {
+		return nil, nil
+	}
 	out, err := r.withPaths([]string{"ls-files", "-z", "--others", "--exclude-standard", "--full-name"}, paths)
 	var pairs []pair
 	for file := range strings.FieldsFuncSeq(out, func(c rune) bool { return c == 0 }) {

@@ -11,7 +11,7 @@ import (
 
 // formats lists every value of --format.
 var formats = []Format{
-	{"text", writeText},
+	Text,
 	{"json", writeJSON},
 	{"markdown", writeMarkdown},
 	{"sarif", writeSARIF},
@@ -19,6 +19,9 @@ var formats = []Format{
 	{"gitlab", writeGitLab},
 	{"rdjsonl", writeRDJSONL},
 }
+
+// Text is the format for people.
+var Text = Format{"text", writeText}
 
 // Format is one way to write a report.
 type Format struct {

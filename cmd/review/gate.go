@@ -19,12 +19,15 @@ type gate struct {
 	status exit
 }
 
+// hookGate lets an incomplete review through, so that an outage stops no commit.
+var hookGate = gate{criteria.MustFix, exitFailed}
+
 func gateOf(c *cli.Command) (gate, error) {
 	switch {
 	case c.Bool("exit-code") && c.IsSet("fail-on"):
 		return gate{}, usagef("--exit-code and --fail-on cannot be combined")
 	case c.Bool("exit-code"):
-		return gate{criteria.MustFix, exitFailed}, nil
+		return hookGate, nil
 	case c.IsSet("fail-on"):
 		level, err := criteria.ParseSeverity(c.String("fail-on"))
 		if err != nil {

@@ -37,6 +37,8 @@ func commands() []*cli.Command {
 		serveCommand(),
 		exportCommand(),
 		benchCommand(),
+		hookCommand(),
+		agentCommand(),
 		cacheCommand(),
 	}
 }

@@ -44,31 +44,41 @@ func outputFlags() []cli.Flag {
 	}
 }
 
-func review(ctx context.Context, c *cli.Command, paths []string) error {
+// output is what becomes of a report.
+type output struct {
+	format  report.Format
+	gate    gate
+	verbose bool
+}
+
+func review(ctx context.Context, c *cli.Command, paths []string) (err error) {
+	out := output{verbose: c.Bool("verbose")}
+	if out.gate, err = gateOf(c); err != nil {
+		return err
+	}
+	if out.format, err = formatOf(c); err != nil {
+		return err
+	}
 	request, err := requestOf(c, paths)
 	if err != nil {
 		return err
 	}
-	gate, err := gateOf(c)
-	if err != nil {
-		return err
-	}
-	format, err := formatOf(c)
-	if err != nil {
-		return err
-	}
-	status := terminal.NewStatus(c.Bool("verbose"))
+	return reviewAndPrint(ctx, request, out)
+}
+
+func reviewAndPrint(ctx context.Context, request pipeline.Request, out output) error {
+	status := terminal.NewStatus(out.verbose)
 	request.Observer = status
 	outcome, err := pipeline.Review(ctx, request)
 	status.Close()
 	if err != nil {
 		return err
 	}
-	if err := printOutcome(outcome, format, c.Bool("verbose")); err != nil {
+	if err := out.print(outcome); err != nil {
 		return err
 	}
 	advise(request, outcome)
-	return gate.judge(request, outcome)
+	return out.gate.judge(request, outcome)
 }
 
 func requestOf(c *cli.Command, paths []string) (request pipeline.Request, err error) {
@@ -97,17 +107,17 @@ func formatOf(c *cli.Command) (report.Format, error) {
 	return format, pipeline.Usage(err)
 }
 
-func printOutcome(outcome *pipeline.Outcome, format report.Format, verbose bool) error {
+func (out output) print(outcome *pipeline.Outcome) error {
 	packets := os.Stdout
-	if format.Name != "text" { // a program is reading stdout
+	if out.format.Name != report.Text.Name { // a program is reading stdout
 		packets = os.Stderr
 	}
 	for _, packet := range outcome.Packets {
 		fmt.Fprintf(packets, "=== %s ===\n%s\n\n", packet.Job, report.InertLines(strings.TrimSpace(packet.Prompt)))
 	}
 	style := terminal.Style()
-	style.Verbose, style.Explain = verbose, outcome.Catalogue.Rule
-	return format.Write(os.Stdout, outcome.Report, style)
+	style.Verbose, style.Explain = out.verbose, outcome.Catalogue.Rule
+	return out.format.Write(os.Stdout, outcome.Report, style)
 }
 
 // advise writes usage and hints to stderr.

@@ -49,14 +49,17 @@ func (l *Library) newSnapshot(m manifest) *snapshot {
 	return &snapshot{manifest: m, library: l, shards: map[int][]byte{}, pages: map[int][]string{}}
 }
 
+func (l *Library) snapshotsKey() cache.Key {
+	return cache.KeyOf(cache.Build(), "snapshots", l.Repo.CommonDir)
+}
+
 // snapshotNear returns a snapshot that is close to a stored tree, and builds
 // the tree's own if there is none.
 func (l *Library) snapshotNear(tree string) (*snapshot, error) {
 	l.snapshotMu.Lock()
 	defer l.snapshotMu.Unlock()
-	listKey := cache.KeyOf(cache.Build(), "snapshots", l.Repo.CommonDir)
 	if l.snapshots == nil {
-		if stored := cache.Load[[]manifest](l.Store, listKey)[0]; stored != nil {
+		if stored := cache.Load[[]manifest](l.Store, l.snapshotsKey())[0]; stored != nil {
 			for _, m := range *stored {
 				l.snapshots = append(l.snapshots, l.newSnapshot(m))
 			}
@@ -82,7 +85,7 @@ func (l *Library) snapshotNear(tree string) (*snapshot, error) {
 	for _, s := range l.snapshots[:min(len(l.snapshots), keptSnapshots)] {
 		list = append(list, s.manifest)
 	}
-	l.Keep(cache.Encode(listKey, list))
+	l.Keep(cache.Encode(l.snapshotsKey(), list))
 	return near, nil
 }
 

@@ -70,11 +70,15 @@ func redact(f *report.Finding) {
 }
 
 func (c *Catalogue) acceptance(f report.Finding) string {
-	accepts := func(id string) bool { return id == f.ID || slices.Contains(c.Lineage(f.Rule), id) }
-	if slices.ContainsFunc(c.Accept, accepts) {
+	if c.Selects(c.Accept, f) {
 		return "accepted for this run"
 	}
 	return ""
+}
+
+// Selects reports whether any of the finding or rule ids stands for f.
+func (c *Catalogue) Selects(ids []string, f report.Finding) bool {
+	return slices.ContainsFunc(ids, func(id string) bool { return id == f.ID || slices.Contains(c.Lineage(f.Rule), id) })
 }
 
 // unreviewed names the files that were read in part or not at all.

@@ -121,8 +121,8 @@ func Load(flags Flags, tree *gitsrc.Tree) (*Settings, error) {
 		serial = 1
 	}
 	s.Concurrency = cmp.Or(flags.Concurrency, serial, user.Concurrency, DefaultConcurrency)
-	s.Only, s.Skip = ids(flags.Only...), ids(flags.Skip...)
-	s.Accept = append(ids(flags.Accept...), ids(os.Getenv("REVIEW_ACCEPT"))...)
+	s.Only, s.Skip = IDs(flags.Only...), IDs(flags.Skip...)
+	s.Accept = append(IDs(flags.Accept...), IDs(os.Getenv("REVIEW_ACCEPT"))...)
 	return s, errors.Join(s.adopt(user.policy, userFile()), s.adopt(project, ProjectFile))
 }
 
@@ -174,8 +174,8 @@ func (s *Settings) adopt(p policy, file string) error {
 	return nil
 }
 
-// ids splits lists at commas and spaces, in lower case.
-func ids(lists ...string) []string {
+// IDs splits lists at commas and spaces, in lower case.
+func IDs(lists ...string) []string {
 	return strings.Fields(strings.ToLower(strings.ReplaceAll(strings.Join(lists, " "), ",", " ")))
 }
 
