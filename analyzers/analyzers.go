@@ -49,9 +49,11 @@ func Rules() []criteria.Rule {
 func Run(ctx context.Context, change *index.Change, options Options) report.Result {
 	var wanted []analyzer
 	for _, t := range tools {
-		if files := t.filesOf(change.Change); len(files) > 0 && options.Wants(t.id) {
-			r := &runner{tool: t, change: change.Change, options: options}
-			wanted = append(wanted, analyzer{t.id, func(ctx context.Context) report.Result { return r.run(ctx, files) }})
+		if !options.Wants(t.id) {
+			continue
+		}
+		if r := newRunner(t, change.Change, options); len(r.plan)+len(r.result.Skipped) > 0 {
+			wanted = append(wanted, analyzer{t.id, r.run})
 		}
 	}
 	results := make([]report.Result, len(wanted))

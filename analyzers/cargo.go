@@ -60,28 +60,35 @@ func checkCargo(c *invocation) (found outcome, err error) {
 	if err != nil {
 		return found, err
 	}
-	found.Diagnostics = c.readCargo(out.stdout)
-	compiles := func() bool {
-		return !slices.ContainsFunc(found.Diagnostics, func(d diagnostic) bool { return d.Reach == halting })
-	}
-	denied := slices.ContainsFunc(found.Diagnostics, func(d diagnostic) bool { return d.Severity == criteria.MustFix })
-	if denied && compiles() && args[0] == "clippy" {
+	latest := c.readCargo(out.stdout)
+	deniedLint := func(d diagnostic) bool { return d.Severity == criteria.MustFix && d.Reach == ownLine }
+	if args[0] == "clippy" && slices.ContainsFunc(latest, deniedLint) {
 		// A denied lint, however old, stops cargo before the targets that depend on its own.
 		if out, err = c.exec(append(args, "--", "--cap-lints=warn")...); err != nil {
 			return found, err
 		}
-		found.Diagnostics = append(found.Diagnostics, c.readCargo(out.stdout)...)
-		denied = false
+		found.Diagnostics, latest = slices.DeleteFunc(latest, func(d diagnostic) bool { return !deniedLint(d) }), c.readCargo(out.stdout)
 	}
-	if out.status != 0 && compiles() && !denied {
+	if out.status != 0 && !slices.ContainsFunc(latest, func(d diagnostic) bool { return d.Severity == criteria.MustFix }) {
 		return found, fmt.Errorf("%w; if dependencies are missing, run `cargo fetch`", c.crash(out))
+	}
+	for _, d := range latest {
+		if d.Code != needsNightly {
+			found.Diagnostics = append(found.Diagnostics, d)
+		} else if d.Reach == halting {
+			found.Failed = append(found.Failed, d.File+" needs a nightly toolchain: name one in rust-toolchain.toml or RUSTUP_TOOLCHAIN")
+		}
 	}
 	return found, nil
 }
 
+// needsNightly is the error for an unstable feature, which benchmarks often use.
+const needsNightly = "E0554"
+
 type cargoMessage struct {
 	Reason string
 	Target struct {
+		Kind    []string
 		SrcPath string `json:"src_path"`
 	}
 	Message rustcDiagnostic
@@ -111,7 +118,13 @@ func (c *invocation) readCargo(stdout string) (diagnostics []diagnostic) {
 		if json.Unmarshal([]byte(line), &said) != nil || said.Reason != "compiler-message" { // a macro may print, too
 			continue
 		}
-		if d, ok := c.fromRustc(said.Message, said.Target.SrcPath); ok && !seen[d] {
+		d, ok := c.fromRustc(said.Message, said.Target.SrcPath)
+		// Nothing depends on these, so an error in one hides only that one.
+		leaf := slices.ContainsFunc(said.Target.Kind, func(kind string) bool { return kind == "bench" || kind == "example" || kind == "test" })
+		if d.Reach == halting && leaf && !slices.Contains(c.Files, c.fileOf(said.Target.SrcPath)) {
+			d.Reach = anyLine
+		}
+		if ok && !seen[d] {
 			seen[d] = true
 			diagnostics = append(diagnostics, d)
 		}

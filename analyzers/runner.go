@@ -29,24 +29,31 @@ type runner struct {
 	*tool
 	change  *gitsrc.Change
 	options Options
+	plan    []unit
 
 	folder *workspace.Folder // opened when a result is first not in the store
 	holds  *gitsrc.Tree
 	result report.Result
 }
 
-func (r *runner) run(ctx context.Context, files []*gitsrc.File) report.Result {
+func newRunner(t *tool, change *gitsrc.Change, options Options) *runner {
+	r := &runner{tool: t, change: change, options: options}
+	if files := t.filesOf(change); t.units == nil {
+		r.plan = inBatches(files)
+	} else if len(files) > 0 {
+		r.plan, r.result.Skipped = t.units(change.New, files, options)
+	}
+	return r
+}
+
+func (r *runner) run(ctx context.Context) report.Result {
 	defer func() {
 		if r.folder != nil {
 			r.folder.Close()
 		}
 	}()
-	units := inBatches(files)
-	if r.units != nil {
-		units, r.result.Skipped = r.units(r.change.New, files, r.options)
-	}
-	doubts := make([][]diagnostic, len(units))
-	for i, u := range units {
+	doubts := make([][]diagnostic, len(r.plan))
+	for i, u := range r.plan {
 		found, err := r.outcomeOf(ctx, r.change.New, u)
 		r.explain(found, err)
 		for _, d := range found.Diagnostics {
@@ -61,7 +68,7 @@ func (r *runner) run(ctx context.Context, files []*gitsrc.File) report.Result {
 			}
 		}
 	}
-	for i, u := range units { // after all of the above, so that the copy changes sides once
+	for i, u := range r.plan { // after all of the above, so that the copy changes sides once
 		if len(doubts[i]) > 0 {
 			r.keepNew(ctx, u, doubts[i])
 		}
@@ -109,7 +116,7 @@ func (r *runner) outcomeOf(ctx context.Context, tree *gitsrc.Tree, u unit) (outc
 		d := &found.Diagnostics[i]
 		d.Message, d.Fix = call.tidy(d.Message), call.tidy(d.Fix)
 	}
-	if err == nil && len(found.Failed) == 0 && u.Remote == "" {
+	if err == nil && u.Remote == "" {
 		r.options.Store.Put(cache.Encode(key, found))
 	}
 	return found, err

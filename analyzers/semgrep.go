@@ -1,7 +1,9 @@
 package analyzers
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -73,9 +75,10 @@ func checkSemgrep(c *invocation) (found outcome, err error) {
 	if json.Unmarshal([]byte(out.stdout), &said) != nil || out.status > 1 && len(said.Errors) == 0 {
 		return found, c.crash(out)
 	}
+	var failure error
 	for _, s := range said.Errors {
 		if reason := c.said(output{stderr: s.LongMessage, stdout: s.Message}); s.Level == "error" || out.status > 1 {
-			found.Failed = append(found.Failed, reason)
+			failure = cmp.Or(failure, errors.New(reason))
 		} else if s.Path != "" {
 			found.Skipped = append(found.Skipped, fmt.Sprintf("did not read all of %s: %s", c.fileOf(s.Path), reason))
 		}
@@ -89,5 +92,5 @@ func checkSemgrep(c *invocation) (found outcome, err error) {
 		}
 		found.Diagnostics = append(found.Diagnostics, d)
 	}
-	return found, nil
+	return found, failure
 }

@@ -10,10 +10,12 @@ func TestCargoNeedsTrustAndReportsOnlyWhatIsNew(t *testing.T) {
 	needs(t, "cargo", "cargo-clippy")
 	const old = "pub fn old(n: u8) -> bool {\n    let unused = 1;\n    n == n\n}\n"
 	p := newProject(t, files{
-		"Cargo.toml":    "[workspace]\nmembers = ['a']\nresolver = '2'\n",
-		"a/Cargo.toml":  crate("a", ""),
-		"a/src/lib.rs":  old + "pub fn f(_: u8) {}\n",
-		"a/src/main.rs": "fn main() {\n    a::f(1);\n}\n",
+		"Cargo.toml":      "[workspace]\nmembers = ['a']\nresolver = '2'\n",
+		"a/Cargo.toml":    crate("a", ""),
+		"a/src/lib.rs":    old + "pub fn f(_: u8) {}\n",
+		"a/benches/b.rs":  "#![feature(test)]\n",
+		"a/examples/e.rs": "fn main() { long_broken() }\n",
+		"a/src/main.rs":   "fn main() {\n    a::f(1);\n}\n",
 	}, "cargo")
 	p.Stage(files{"a/src/lib.rs": old + "pub fn f(_: &str) {\n    let spare = 1;\n}\npub fn g(n: u8) -> bool { n != n }\n"})
 	p.expect("skipped cargo: cargo runs the repository's build scripts and macros; allow that with --trust")

@@ -67,18 +67,19 @@ func checkTypeScript(c *invocation) (found outcome, err error) {
 		return found, err
 	}
 	unread := slices.DeleteFunc(slices.Clone(c.Files), func(file string) bool { return !isTypeScript(file) || !exists(c.tree, file) })
+	var missing []string
 	for _, project := range projects {
 		said, read, err := c.compile(project)
 		if err != nil {
 			return found, err
 		}
-		said, missing := c.withoutMissingModules(project, said)
-		if len(missing) > 0 {
-			found.Failed = append(found.Failed, fmt.Sprintf(
-				"checked only in part, as dependencies are not installed (%s): run `npm install` or its like", some(missing)))
-		}
-		found.Diagnostics = append(found.Diagnostics, said...)
+		said, felt := c.withoutMissingModules(project, said)
+		found.Diagnostics, missing = append(found.Diagnostics, said...), append(missing, felt...)
 		unread = slices.DeleteFunc(unread, func(file string) bool { return read[file] })
+	}
+	if slices.Sort(missing); len(missing) > 0 {
+		found.Failed = append(found.Failed, fmt.Sprintf(
+			"checked only in part, as dependencies are not installed (%s): run `npm install` or its like", some(slices.Compact(missing))))
 	}
 	if len(unread) > 0 {
 		found.Skipped = append(found.Skipped, fmt.Sprintf("%s leaves out %s", c.Config, some(unread)))
@@ -162,9 +163,9 @@ func (c *invocation) deriveConfig(project *tsProject) (string, error) {
 	}
 	// One missing package here would stop all checking.
 	if types := project.CompilerOptions.Types; len(types) > 0 {
-		missing := c.missingPackages(project)
-		options["types"] = slices.DeleteFunc(slices.Clone(types), func(name string) bool {
-			return slices.Contains(missing, packageOf(name)) || slices.Contains(missing, "@types/"+name)
+		missing, _ := c.missingPackages(project)
+		options["types"] = slices.DeleteFunc(slices.Clone(types), func(entry string) bool {
+			return slices.ContainsFunc(missing, func(name string) bool { return namesTypes(entry, name) })
 		})
 	}
 	text, err := json.Marshal(map[string]any{"extends": "./" + path.Base(project.config), "compilerOptions": options})

@@ -91,7 +91,7 @@ func (c *invocation) mayOwnChange(config string) bool {
 
 // missingPackages lists what the package.json files above a project ask for
 // and node_modules does not hold.
-func (c *invocation) missingPackages(project *tsProject) (missing []string) {
+func (c *invocation) missingPackages(project *tsProject) (missing []string, anyInstalled bool) {
 	folders := upFrom(path.Dir(project.config))
 	for _, folder := range folders {
 		var manifest struct{ Dependencies, DevDependencies map[string]string }
@@ -99,12 +99,14 @@ func (c *invocation) missingPackages(project *tsProject) (missing []string) {
 		missing = slices.AppendSeq(slices.AppendSeq(missing, maps.Keys(manifest.Dependencies)), maps.Keys(manifest.DevDependencies))
 	}
 	slices.Sort(missing)
-	return slices.DeleteFunc(slices.Compact(missing), func(name string) bool {
+	missing = slices.DeleteFunc(slices.Compact(missing), func(name string) bool {
 		return slices.ContainsFunc(folders, func(folder string) bool {
 			_, err := os.Stat(filepath.Join(c.abs(folder), "node_modules", name))
+			anyInstalled = anyInstalled || err == nil
 			return err == nil
 		})
 	})
+	return missing, anyInstalled
 }
 
 // packageOf returns the package in a specifier such as "@scope/name/file".
@@ -125,9 +127,12 @@ var followsFromMissingTypes = []string{
 }
 
 // withoutMissingModules drops the errors that may only mean that dependencies
-// are not installed, and returns the packages whose absence tsc felt.
-func (c *invocation) withoutMissingModules(project *tsProject, said []diagnostic) (kept []diagnostic, felt []string) {
-	var wanted []string
+// are not installed, and returns the packages that the changed files lack. A
+// missing import affects its own file, and missing global types every file.
+func (c *invocation) withoutMissingModules(project *tsProject, said []diagnostic) (kept []diagnostic, lacked []string) {
+	missing, anyInstalled := c.missingPackages(project)
+	affected := map[string]bool{}
+	doubtful := func(d diagnostic) bool { return slices.Contains(followsFromMissingTypes, d.Code) }
 	for _, d := range said {
 		_, quoted, _ := strings.Cut(d.Message, "'")
 		quoted, _, _ = strings.Cut(quoted, "'")
@@ -135,19 +140,24 @@ func (c *invocation) withoutMissingModules(project *tsProject, said []diagnostic
 		if d.Code == "TS2307" && hasExtension(quoted, ".vue", ".svelte", ".astro") {
 			continue
 		}
-		if kept = append(kept, d); slices.Contains(followsFromMissingTypes, d.Code) {
-			wanted = append(wanted, packageOf(quoted))
+		if kept = append(kept, d); doubtful(d) && slices.Contains(missing, packageOf(quoted)) {
+			if affected[d.File] = true; !anyInstalled || slices.Contains(c.Files, d.File) {
+				lacked = append(lacked, packageOf(quoted))
+			}
 		}
 	}
-	for _, name := range project.CompilerOptions.Types {
-		wanted = append(wanted, packageOf(name))
-	}
-	felt = slices.DeleteFunc(c.missingPackages(project), func(name string) bool {
-		ambient := strings.HasPrefix(name, "@types/") && len(wanted) > 0
-		return !ambient && !slices.Contains(wanted, name)
+	types := project.CompilerOptions.Types
+	global := slices.DeleteFunc(missing, func(name string) bool {
+		byDefault := types == nil && strings.HasPrefix(name, "@types/")
+		return !byDefault && !slices.ContainsFunc(types, func(entry string) bool { return namesTypes(entry, name) })
 	})
-	if len(felt) > 0 {
-		kept = slices.DeleteFunc(kept, func(d diagnostic) bool { return slices.Contains(followsFromMissingTypes, d.Code) })
-	}
-	return kept, felt
+	// With nothing installed, unknown types spread from file to file.
+	everywhere := len(global) > 0 || !anyInstalled && len(affected) > 0
+	kept = slices.DeleteFunc(kept, func(d diagnostic) bool { return doubtful(d) && (everywhere || affected[d.File]) })
+	return kept, append(lacked, global...)
+}
+
+// namesTypes reports whether an entry of a tsconfig's types is in that package.
+func namesTypes(entry, installed string) bool {
+	return installed == packageOf(entry) || installed == "@types/"+entry
 }
