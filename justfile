@@ -1,0 +1,26 @@
+version := `git describe --tags --always --dirty`
+link := "-s -w -X main.version=" + version
+
+# Build ./review.
+build:
+    go build -trimpath -ldflags '{{ link }}' ./cmd/review
+
+# Install review into Go's bin folder.
+install:
+    go install -trimpath -ldflags '{{ link }}' ./cmd/review
+
+test:
+    go test ./...
+
+lint:
+    .ci/lint
+
+# Build dist/review-VERSION-OS-ARCH.tar.gz for this machine, with its checksum.
+release:
+    #!/usr/bin/env bash
+    set -euo pipefail
+    name="review-{{ version }}-$(go env GOOS)-$(go env GOARCH)"
+    rm -rf "dist/$name" && mkdir -p "dist/$name"
+    go build -trimpath -ldflags '{{ link }}' -o "dist/$name/" ./cmd/review
+    cp -R README.md CHANGELOG.md docs "dist/$name"
+    cd dist && tar -czf "$name.tar.gz" "$name" && shasum -a 256 "$name.tar.gz" | tee "$name.tar.gz.sha256"
