@@ -13,9 +13,9 @@ import (
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/extension"
-	rawhtml "github.com/yuin/goldmark/renderer/html"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
+	rawhtml "github.com/yuin/goldmark/v2/renderer/html"
 	"pgregory.net/rapid"
 
 	"review/criteria"
@@ -170,14 +170,16 @@ func TestReviewdogReadsRDJSONL(t *testing.T) {
 }
 
 func TestMarkdownRendersAnyTextAsText(t *testing.T) {
-	renderer := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(rawhtml.WithUnsafe()))
+	reader := parser.New(parser.WithExtensions(extension.GFMParser))
+	renderer := rawhtml.New(rawhtml.WithExtensions(extension.GFMHTMLRenderer), rawhtml.WithUnsafe())
 	tags, code := regexp.MustCompile(`<[^>]*>`), regexp.MustCompile(`(?s)<code>.*?</code>`)
 	pieces := append(strings.Fields(markup), "`", "\\", "\n", "\n\n", " ", "_", "~~~", "&lt;", "|", "![", "a@b.example", "# ", "</code>")
 	rapid.Check(t, func(t *rapid.T) {
 		text := "x" + strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "pieces"), "") + "x"
 		var page bytes.Buffer
 		f := Finding{Severity: criteria.Note, File: text, Rule: text, Message: text, Snippet: text, Fix: text}
-		if err := renderer.Convert([]byte(f.Markdown(true)), &page); err != nil {
+		source := []byte(f.Markdown(true))
+		if err := renderer.Render(&page, source, reader.Parse(source)); err != nil {
 			t.Fatal(err)
 		}
 		const want = "<p><strong></strong><code></code><code></code></p><pre><code></code></pre><p></p>"
