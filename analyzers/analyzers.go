@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"review/analyzers/golang"
 	"review/analyzers/workspace"
 	"review/criteria"
 	"review/gitsrc"
@@ -38,7 +39,7 @@ type analyzer struct {
 
 // Rules describes every analyser.
 func Rules() []criteria.Rule {
-	var rules []criteria.Rule
+	rules := golang.Rules()
 	for _, t := range tools {
 		rules = append(rules, criteria.Rule{ID: t.id, Job: criteria.Static, Severity: criteria.MustFix, Summary: t.summary, Detail: t.detail})
 	}
@@ -48,6 +49,9 @@ func Rules() []criteria.Rule {
 // Run runs the analysers that apply to the change, side by side.
 func Run(ctx context.Context, change *index.Change, options Options) report.Result {
 	var wanted []analyzer
+	if golang.Applies(change.Change, options) {
+		wanted = append(wanted, analyzer{"go", func(ctx context.Context) report.Result { return golang.Analyze(ctx, change, options) }})
+	}
 	for _, t := range tools {
 		if !options.Wants(t.id) {
 			continue

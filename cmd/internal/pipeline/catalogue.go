@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"review/analyzers"
+	"review/analyzers/golang"
 	"review/checks"
 	"review/cmd/internal/settings"
 	"review/criteria"
@@ -150,13 +151,16 @@ func (c *Catalogue) Enabled(id string) bool {
 }
 
 // Rule returns the rule with an id, at the severity that the settings give it.
-// An id beneath an analyser gets the analyser's rule.
+// An id beneath an analyser gets the analyser's rule, unless it has its own.
 func (c *Catalogue) Rule(id string) (criteria.Rule, bool) {
 	at := slices.IndexFunc(c.Rules, func(rule criteria.Rule) bool { return criteria.Covers(rule.ID, id) })
 	if at < 0 {
 		return criteria.Rule{}, false
 	}
 	rule := c.Rules[at]
+	if own, found := golang.Explain(id); found {
+		rule = own
+	}
 	rule.Severity = c.severity(id, rule.Severity)
 	return rule, true
 }

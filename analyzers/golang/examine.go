@@ -1,0 +1,148 @@
+package golang
+
+import (
+	"maps"
+	"slices"
+
+	"review/analyzers/golang/load"
+	"review/analyzers/golang/passes"
+	"review/cache"
+	"review/criteria"
+	"review/report"
+)
+
+// verdict is what one variant of a package was found to hold.
+type verdict struct {
+	Errors   []load.Error
+	Findings []report.Finding
+	// Unanalysed means that errors kept the analysers from running.
+	Unanalysed bool
+}
+
+// examine type-checks a folder's package and tests, and analyses those that
+// have added lines.
+func (r *review) examine(t *target) (result report.Result) {
+	if err := t.Link(); err != nil {
+		return r.stopped(err)
+	}
+	common := passes.Request{Vet: r.options.Wants(passes.Vet)}
+	if r.options.Wants(passes.Staticcheck) && len(t.changed) > 0 {
+		if settings, err := passes.Settings(r.change.New, t.Dir); err != nil {
+			result.Failed = append(result.Failed, report.Gap{Name: passes.Staticcheck, Reason: err.Error()})
+		} else {
+			common.Settings = settings
+		}
+	}
+	verdicts, err := load.Each(t.Variants(), func(p *load.Package) (verdict, error) {
+		request := t.requestFor(p, common)
+		switch {
+		case len(request.Added) > 0 && (request.Vet || len(request.Settings.Checks) > 0):
+			return r.analyse(t, p, request)
+		case r.options.Wants(buildID):
+			return r.compile(p)
+		}
+		return verdict{}, nil
+	})
+	if err != nil {
+		result.Add(r.stopped(err))
+	}
+	for _, v := range verdicts {
+		result.Findings = append(result.Findings, v.Findings...)
+		result.Add(r.reportErrors(t, v))
+	}
+	return result
+}
+
+// requestFor gives each changed file to the one variant that owns it.
+func (t *target) requestFor(p *load.Package, request passes.Request) passes.Request {
+	request.Added = t.addedTo(p.Own)
+	if p != t.Variants()[0] {
+		return request
+	}
+	unbuilt := slices.DeleteFunc(slices.Clone(t.Files), func(f *load.File) bool { return f.Built })
+	maps.Copy(request.Added, t.addedTo(slices.Concat(unbuilt, p.Others)))
+	request.Ignored = slices.DeleteFunc(unbuilt, func(f *load.File) bool { return request.Added[f.Name] == nil })
+	return request
+}
+
+func (r *review) reportErrors(t *target, v verdict) (result report.Result) {
+	if r.options.Wants(buildID) {
+		for _, failure := range v.Errors {
+			result.Findings = append(result.Findings, compileError(failure))
+		}
+	}
+	if !v.Unanalysed {
+		return result
+	}
+	for _, id := range slices.DeleteFunc(wanted(r.options), func(id string) bool { return id == buildID }) {
+		gap := report.Gap{Name: id, Reason: t.ImportPath() + " does not compile"}
+		if r.options.Wants(buildID) {
+			result.Skipped = append(result.Skipped, gap)
+		} else { // no finding stands in for what was not read
+			gap.Reason += ": " + v.Errors[0].String()
+			result.Failed = append(result.Failed, gap)
+		}
+	}
+	return result
+}
+
+func compileError(e load.Error) report.Finding {
+	return report.Finding{Job: criteria.Static, Rule: buildID, Severity: criteria.MustFix, File: e.File, Line: e.Line, Message: e.Message}
+}
+
+// recall returns the stored verdict on a package, or checks it and stores one.
+func (r *review) recall(key cache.Key, p *load.Package, judge func(*load.Checked) ([]report.Finding, error)) (v verdict, err error) {
+	if stored := cache.Load[verdict](r.options.Store, key)[0]; stored != nil {
+		return *stored, nil
+	}
+	err = p.Check(func(checked *load.Checked) (err error) {
+		if v.Errors = checked.Errors; len(v.Errors) == 0 && judge != nil {
+			v.Findings, err = judge(checked)
+		}
+		return err
+	})
+	if err == nil {
+		r.loader.Keep(cache.Encode(key, v))
+	}
+	return v, err
+}
+
+// compile returns the errors in a package's own files. They depend on nothing
+// else but declarations, so an edit in another file's function costs no check.
+func (r *review) compile(p *load.Package) (verdict, error) {
+	parts := []string{"go compile", p.Shape}
+	for _, file := range p.Own {
+		parts = append(parts, file.Name, file.ID)
+	}
+	key := cache.KeyOf(parts...)
+	if r.options.Store.Get(key)[0] != nil {
+		return verdict{}, nil
+	}
+	var v verdict
+	err := p.Check(func(checked *load.Checked) error {
+		// Errors are not stored: their lines may be in files that the key leaves out.
+		if v.Errors = checked.Errors; len(v.Errors) == 0 {
+			r.loader.Keep(cache.NewEntry(key, []byte("compiles")))
+		}
+		return nil
+	})
+	return v, err
+}
+
+func (r *review) analyse(t *target, p *load.Package, request passes.Request) (verdict, error) {
+	inputs, broken, err := r.facts.Key(p)
+	if err != nil {
+		return verdict{}, err
+	}
+	v, err := r.recall(cache.KeyOf("go analysis", inputs, request.Key()), p, func(checked *load.Checked) ([]report.Finding, error) {
+		return r.facts.Run(checked, request)
+	})
+	v.Unanalysed, v.Errors = len(v.Errors) > 0, append(v.Errors, broken...)
+	isUnused := func(f report.Finding) bool { return f.Rule == passes.Unused }
+	if err != nil || p != t.Plain || t.Tested == nil || !slices.ContainsFunc(v.Findings, isUnused) {
+		return v, err
+	}
+	withTests, err := r.recall(cache.KeyOf("go unused", t.Tested.Content()), t.Tested, passes.FindUnused)
+	v.Findings = slices.DeleteFunc(slices.Clone(v.Findings), func(f report.Finding) bool { return isUnused(f) && !slices.Contains(withTests.Findings, f) })
+	return v, err
+}

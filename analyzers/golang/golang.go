@@ -1,0 +1,153 @@
+// Package golang type-checks the Go packages that a change touches or can break,
+// and runs vet and staticcheck on them, in this process and on the reviewed
+// content. docs/go-analysis.md explains how, and why it is fast.
+package golang
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"review/analyzers/golang/load"
+	"review/analyzers/golang/passes"
+	"review/analyzers/workspace"
+	"review/cache"
+	"review/gitsrc"
+	"review/gitsrc/index"
+	"review/report"
+)
+
+// review is one run over one change.
+type review struct {
+	ctx     context.Context
+	change  *index.Change
+	options workspace.Options
+	loader  *load.Loader
+	facts   *passes.Facts
+}
+
+// Applies reports whether there is Go code for Analyze to read.
+func Applies(change *gitsrc.Change, options workspace.Options) bool {
+	return len(wanted(options)) > 0 && slices.ContainsFunc(change.Files, concernsGo)
+}
+
+// wanted returns the ids of the analysers that are to run.
+func wanted(options workspace.Options) []string {
+	return slices.DeleteFunc([]string{buildID, passes.Vet, passes.Staticcheck}, func(id string) bool { return !options.Wants(id) })
+}
+
+// concernsGo includes generated files: nobody reviews them, but they must compile.
+func concernsGo(file *gitsrc.File) bool {
+	isGo := func(name string) bool { return strings.HasSuffix(name, ".go") }
+	return (isGo(file.Path) || isGo(file.Old.Path) || strings.HasSuffix(file.Path, ".s")) &&
+		(file.Skipped == "" || file.Skipped == gitsrc.Generated)
+}
+
+// Analyze returns compile errors in any file, and other findings on added lines.
+func Analyze(ctx context.Context, change *index.Change, options workspace.Options) report.Result {
+	if !Applies(change.Change, options) {
+		return report.Result{}
+	}
+	loader := load.New(ctx, change.Repo, change.New, options)
+	defer loader.Close()
+	r := &review{ctx, change, options, loader, passes.NewFacts(loader)}
+	key, err := r.key()
+	if err != nil {
+		return r.stopped(err)
+	}
+	if stored := cache.Load[report.Result](options.Store, key)[0]; stored != nil {
+		return *stored
+	}
+	result := r.run()
+	if len(result.Failed) == 0 && !loader.Unstable() {
+		loader.Keep(cache.Encode(key, result))
+	}
+	return result
+}
+
+// key identifies the whole run, so that repeating it costs one look-up.
+func (r *review) key() (cache.Key, error) {
+	installed, err := r.loader.Installed()
+	if err != nil {
+		return cache.Key{}, err
+	}
+	parts := append(wanted(r.options), "go review", installed.Key())
+	for _, tree := range []*gitsrc.Tree{r.change.Old, r.change.New} {
+		edits, err := tree.Since(tree.Stored)
+		if err != nil {
+			return cache.Key{}, err
+		}
+		parts = append(parts, tree.Stored, fmt.Sprint(edits))
+	}
+	for _, file := range r.change.Change.Files {
+		parts = append(parts, file.Path, file.Old.Path, file.Skipped)
+	}
+	return cache.KeyOf(parts...), nil
+}
+
+func (r *review) run() (result report.Result) {
+	touched := map[string][]*gitsrc.File{}
+	for _, file := range r.change.Change.Files {
+		if !concernsGo(file) {
+			continue
+		}
+		touched[path.Dir(file.Path)] = append(touched[path.Dir(file.Path)], file)
+		if left := path.Dir(file.Old.Path); !file.Created() && left != path.Dir(file.Path) {
+			touched[left] = append(touched[left], file)
+		}
+	}
+	var targets []*target
+	for _, dir := range slices.Sorted(maps.Keys(touched)) {
+		found, left := r.targetAt(dir, touched[dir])
+		if result.Add(left); found != nil {
+			targets = append(targets, found)
+		}
+	}
+	if r.options.Wants(buildID) {
+		importers, err := r.importersOf(targets)
+		if targets = append(targets, importers...); err != nil {
+			result.Add(r.stopped(err))
+		}
+	}
+	var ours, theirs []*target
+	for _, t := range targets {
+		if t.Toolchain().TooNew() {
+			theirs = append(theirs, t)
+		} else {
+			ours = append(ours, t)
+		}
+	}
+	results, err := load.Each(ours, func(t *target) (report.Result, error) { return r.examine(t), nil })
+	for _, examined := range append(results, r.runStock(theirs)) {
+		result.Add(examined)
+	}
+	if err != nil {
+		result.Add(r.stopped(err))
+	}
+	// Packages that share a dependency share its errors.
+	result.Findings, result.Failed, result.Skipped = distinct(result.Findings), distinct(result.Failed), distinct(result.Skipped)
+	return result
+}
+
+// stopped reports why analysis could not go on.
+func (r *review) stopped(err error) report.Result {
+	gaps := []report.Gap{{Name: wanted(r.options)[0], Reason: cmp.Or(context.Cause(r.ctx), err).Error()}}
+	if errors.Is(err, load.ErrNoGo) {
+		return report.Result{Skipped: gaps}
+	}
+	return report.Result{Failed: gaps}
+}
+
+func distinct[T comparable](items []T) []T {
+	seen := map[T]bool{}
+	return slices.DeleteFunc(items, func(item T) bool {
+		repeated := seen[item]
+		seen[item] = true
+		return repeated
+	})
+}

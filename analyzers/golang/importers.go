@@ -1,0 +1,239 @@
+package golang
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"review/analyzers/golang/load"
+	"review/gitsrc"
+)
+
+// names is a set of package-level names. A method goes by its receiver's.
+type names map[string]bool
+
+// declaration is what an importer can depend on in one declaration.
+type declaration struct {
+	names    []string
+	text     string
+	mentions []string
+}
+
+// importersOf returns the untouched folders that the change can break: those
+// that import an altered package and name something affected in it. What their
+// own declarations pass on is affected in turn.
+func (r *review) importersOf(touched []*target) (importers []*target, err error) {
+	type alteration struct {
+		*load.Folder
+		seeds names
+	}
+	var due []alteration
+	folders, affected := map[string]*load.Folder{}, map[string]names{}
+	for _, t := range touched {
+		folders[t.Dir] = t.Folder
+		due = append(due, alteration{t.Folder, t.alteredNames()})
+	}
+	for ; len(due) > 0; due = due[1:] {
+		from := due[0]
+		if affected[from.Dir] == nil {
+			affected[from.Dir] = names{}
+		}
+		fresh, err := spread(from.Folder, from.seeds, affected[from.Dir])
+		if err != nil {
+			return importers, err
+		}
+		for _, dir := range r.foldersNaming(from.Folder, fresh) {
+			folder, known := folders[dir]
+			if !known {
+				// A folder that cannot be read is no importer that the go command would build.
+				if folder, _, _ = r.folderAt(dir); folder == nil {
+					continue
+				}
+			}
+			if !imports(folder, from.Folder) {
+				continue
+			}
+			if !known {
+				folders[dir], importers = folder, append(importers, &target{Folder: folder})
+			}
+			due = append(due, alteration{folder, fresh})
+		}
+	}
+	return importers, nil
+}
+
+// wholePackage stands for the package's name and existence, which even a blank
+// import depends on.
+const wholePackage = "package"
+
+// alteredNames returns the names whose declarations were changed or removed.
+func (t *target) alteredNames() names {
+	old, now := map[string]declaration{}, map[string]declaration{}
+	for _, file := range t.changed {
+		built := slices.ContainsFunc(t.Files, func(f *load.File) bool { return f.Name == file.Path && f.Built })
+		for _, side := range []struct {
+			*gitsrc.Side
+			into    map[string]declaration
+			counted bool
+		}{{&file.Old, old, true}, {&file.New, now, built}} {
+			if side.counted && path.Dir(side.Path) == t.Dir && strings.HasSuffix(side.Path, ".go") && !strings.HasSuffix(side.Path, "_test.go") {
+				for _, decl := range declarationsIn([]byte(side.Text)) {
+					side.into[decl.text] = decl
+				}
+			}
+		}
+	}
+	altered := names{}
+	for text, decl := range old {
+		if _, kept := now[text]; !kept {
+			for _, name := range decl.names {
+				altered[name] = true
+			}
+		}
+	}
+	if altered[wholePackage] && t.Plain != nil && old["package "+t.Plain.Files[0].Package].text != "" {
+		delete(altered, wholePackage) // a file went, and the package stayed
+	}
+	return altered
+}
+
+// declarationsIn returns what can be read of a file's declarations. The text of
+// each includes the imports that it names.
+func declarationsIn(source []byte) []declaration {
+	file, err := parser.ParseFile(token.NewFileSet(), "", source, parser.SkipObjectResolution)
+	if err != nil {
+		return nil
+	}
+	found := []declaration{{names: []string{wholePackage}, text: "package " + file.Name.Name}}
+	add := func(node ast.Node, declared ...*ast.Ident) {
+		decl := declaration{text: string(load.Signature(file, source, node))}
+		for _, name := range declared {
+			decl.names = append(decl.names, name.Name)
+		}
+		if function, ok := node.(*ast.FuncDecl); ok {
+			node = &ast.FuncDecl{Recv: function.Recv, Name: ast.NewIdent("_"), Type: function.Type}
+		}
+		decl.mentions = identifiersIn(node)
+		for _, spec := range file.Imports {
+			if spec.Name != nil && slices.Contains(decl.mentions, spec.Name.Name) ||
+				slices.ContainsFunc(wordsOf(spec.Path.Value), func(word string) bool { return slices.Contains(decl.mentions, word) }) {
+				decl.text += spec.Path.Value
+			}
+		}
+		found = append(found, decl)
+	}
+	for _, decl := range file.Decls {
+		switch decl := decl.(type) {
+		case *ast.FuncDecl:
+			if receiver := decl.Recv; receiver != nil && len(receiver.List) > 0 {
+				add(decl, ast.NewIdent(append(identifiersIn(receiver.List[0].Type), "_")[0]))
+			} else {
+				add(decl, decl.Name)
+			}
+		case *ast.GenDecl:
+			var constants []*ast.Ident // one's value may follow from its place in the block
+			for _, spec := range decl.Specs {
+				if typeSpec, ok := spec.(*ast.TypeSpec); ok {
+					add(spec, typeSpec.Name)
+				} else if values, ok := spec.(*ast.ValueSpec); ok && decl.Tok == token.VAR {
+					add(spec, values.Names...)
+				} else if ok {
+					constants = append(constants, values.Names...)
+				}
+			}
+			if len(constants) > 0 {
+				add(decl, constants...)
+			}
+		}
+	}
+	return found
+}
+
+// identifiersIn leaves out function literals' bodies, which have no part in a type.
+func identifiersIn(code ast.Node) (identifiers []string) {
+	ast.Inspect(code, func(node ast.Node) bool {
+		if name, ok := node.(*ast.Ident); ok {
+			identifiers = append(identifiers, name.Name)
+		}
+		_, isBody := node.(*ast.BlockStmt)
+		return !isBody
+	})
+	return identifiers
+}
+
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// spread adds to a folder's affected names those whose declarations mention a
+// seed or an affected name, and returns the exported ones that are new. A seed
+// from the folder itself is affected too, as it may be declared no longer.
+func spread(folder *load.Folder, seeds, affected names) (fresh names, err error) {
+	if len(seeds) == 0 {
+		return nil, nil
+	}
+	users := map[string][]string{}
+	for _, file := range folder.Files {
+		if !file.Built || file.Package == "" || strings.HasSuffix(file.Name, "_test.go") {
+			continue
+		}
+		source, err := file.Read()
+		if err != nil {
+			return nil, err
+		}
+		for _, decl := range declarationsIn(source) {
+			for _, mention := range decl.mentions {
+				users[mention] = append(users[mention], decl.names...)
+			}
+		}
+	}
+	var due []string
+	for seed, own := range seeds {
+		if due = append(due, users[seed]...); own {
+			due = append(due, seed)
+		}
+	}
+	fresh = names{}
+	for ; len(due) > 0; due = due[1:] {
+		if name := due[0]; !affected[name] {
+			affected[name], due = true, append(due, users[name]...)
+			if token.IsExported(name) || name == wholePackage {
+				fresh[name] = false // foreign to the importers that it is handed to
+			}
+		}
+	}
+	return fresh, nil
+}
+
+// foldersNaming asks the index for the folders whose Go files hold both one of
+// the names and the last word of the package's import path.
+func (r *review) foldersNaming(from *load.Folder, affected names) []string {
+	if len(affected) == 0 {
+		return nil
+	}
+	words := slices.DeleteFunc(wordsOf(from.ImportPath()), func(word string) bool { return unicode.IsDigit(rune(word[0])) })
+	importing := map[string]bool{}
+	for _, file := range r.change.After.Mentioning(append([]string{"import"}, words...)[len(words)]) {
+		importing[file] = strings.HasSuffix(file, ".go")
+	}
+	dirs := map[string]bool{}
+	for name := range affected {
+		for _, file := range r.change.After.Mentioning(name) {
+			if importing[file] && path.Dir(file) != from.Dir {
+				dirs[path.Dir(file)] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(dirs))
+}
+
+func imports(importer, imported *load.Folder) bool {
+	return slices.ContainsFunc(importer.Files, func(file *load.File) bool {
+		return file.Built && slices.ContainsFunc(file.Imports, func(written string) bool { return importer.Leads(written, imported.Dir) })
+	})
+}
