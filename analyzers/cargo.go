@@ -53,8 +53,13 @@ func checkCargo(c *invocation) (found outcome, err error) {
 	args := []string{"clippy", "--quiet", "--all-targets", "--keep-going", "--message-format=json"}
 	out, err := c.exec(args...)
 	if strings.Contains(out.stderr, "no such command") || strings.Contains(out.stderr, "'cargo-clippy' is not installed") {
-		found.Skipped = append(found.Skipped, "ran `cargo check` only: add Clippy with `rustup component add clippy`")
+		found.Caveats = append(found.Caveats, "ran `cargo check` only: add Clippy with `rustup component add clippy`")
 		args[0] = "check"
+		out, err = c.exec(args...)
+	}
+	tooOld := strings.Contains(out.stderr, "is not supported by the following package")
+	if tooOld { // most code still builds with a slightly older compiler
+		args = append(args, "--ignore-rust-version")
 		out, err = c.exec(args...)
 	}
 	if err != nil {
@@ -70,9 +75,12 @@ func checkCargo(c *invocation) (found outcome, err error) {
 		found.Diagnostics, latest = slices.DeleteFunc(latest, func(d diagnostic) bool { return !deniedLint(d) }), c.readCargo(out.stdout)
 	}
 	if out.status != 0 && !slices.ContainsFunc(latest, func(d diagnostic) bool { return d.Severity == criteria.MustFix }) {
-		return found, fmt.Errorf("%w; if dependencies are missing, run `cargo fetch`", c.crash(out))
+		return found, fmt.Errorf("%w; `cargo fetch` and `cargo check` must work first", c.crash(out))
 	}
 	for _, d := range latest {
+		if tooOld && d.Code == notYetStable {
+			return outcome{}, fmt.Errorf("%s needs a newer Rust: run `rustup update`", d.File)
+		}
 		if d.Code != needsNightly {
 			found.Diagnostics = append(found.Diagnostics, d)
 		} else if d.Reach == halting {
@@ -82,8 +90,11 @@ func checkCargo(c *invocation) (found outcome, err error) {
 	return found, nil
 }
 
-// needsNightly is the error for an unstable feature, which benchmarks often use.
-const needsNightly = "E0554"
+// Errors that blame the toolchain.
+const (
+	needsNightly = "E0554" // as benchmarks often do
+	notYetStable = "E0658"
+)
 
 type cargoMessage struct {
 	Reason string

@@ -78,12 +78,12 @@ func (c *invocation) crash(out output) error {
 	return fmt.Errorf("%s gave no result (exit status %d): %s", c.tool.program, out.status, c.said(out))
 }
 
-// said shortens a program's complaint to its end, where the cause is.
+// said shortens a program's complaint to its two ends, where the cause is.
 func (c *invocation) said(out output) string {
-	const runes = 400
+	const runes = 200
 	said := []rune(c.tidy(cmp.Or(strings.TrimSpace(out.stderr), strings.TrimSpace(out.stdout), "it printed nothing")))
-	if len(said) > runes {
-		return "…" + string(said[len(said)-runes:])
+	if len(said) > 2*runes {
+		return string(said[:runes]) + " … " + string(said[len(said)-runes:])
 	}
 	return string(said)
 }

@@ -21,7 +21,7 @@ var settingPrefixes = []string{"CARGO_", "CLIPPY_", "MYPY", "NODE_", "ODIN_", "P
 func (c *invocation) key(base string) (cache.Key, error) {
 	parts := []string{
 		cache.Build(), c.tool.id, time.Now().Format(time.DateOnly), base,
-		fmt.Sprintf("%q %v", c.unit, c.trusted), stamp(c.program),
+		fmt.Sprintf("%#v %v", c.unit, c.trusted), stamp(c.program),
 	}
 	differing, err := c.tree.Since(base)
 	if err != nil {

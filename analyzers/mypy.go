@@ -101,12 +101,9 @@ func checkMypy(c *invocation) (found outcome, err error) {
 	if src := path.Join(c.Dir, "src"); !exists(c.tree, path.Join(src, "__init__.py")) && config["mypy_path"] == nil {
 		c.env = append(c.env, "MYPYPATH="+strings.TrimSuffix(c.abs(src)+string(filepath.ListSeparator)+os.Getenv("MYPYPATH"), string(filepath.ListSeparator)))
 	}
-	batches, unread, err := c.mypyBatches(config)
+	batches, err := c.mypyBatches(config)
 	if err != nil {
 		return found, err
-	}
-	if len(unread) > 0 {
-		found.Skipped = append(found.Skipped, fmt.Sprintf("%s leaves out %s", c.Config, some(unread)))
 	}
 	for _, batch := range batches {
 		diagnostics, err := c.runMypy(slices.Concat(args, c.arguments(batch)))
@@ -174,7 +171,7 @@ func (c *invocation) withoutMissingPackages(found outcome) outcome {
 		return found
 	}
 	slices.Sort(missing)
-	found.Skipped = append(found.Skipped, fmt.Sprintf("uses of %s were not checked: install them, or their stubs, where mypy runs", some(missing)))
+	found.Caveats = append(found.Caveats, fmt.Sprintf("uses of %s were not checked: install them, or their stubs, where mypy runs", some(missing)))
 	found.Diagnostics = slices.DeleteFunc(found.Diagnostics, func(d diagnostic) bool {
 		return slices.Contains([]string{"no-any-return", "no-any-unimported", "untyped-decorator", "unused-ignore"}, d.Code) ||
 			d.Code == "misc" && (strings.Contains(d.Message, `"Any"`) || strings.Contains(d.Message, "Untyped decorator"))

@@ -11,27 +11,20 @@ import (
 	"review/gitsrc/outline"
 )
 
-// mypyBatches returns the files to name in each run, and the changed files that
-// the project's settings leave out. An empty batch lets the settings choose.
-func (c *invocation) mypyBatches(config mypyConfig) (batches [][]string, unread []string, err error) {
+// mypyBatches returns the files to name in each run. An empty batch lets the
+// project's settings choose.
+func (c *invocation) mypyBatches(config mypyConfig) (batches [][]string, err error) {
 	targets, excluded := config.targets(), config.excluded()
 	wanted := func(file string) bool {
 		file = strings.TrimPrefix(file, c.Dir+"/")
-		return !excluded(file) && (len(targets) == 0 || gitsrc.MatchAny(targets, file))
+		return c.Recheck || !excluded(file) && (len(targets) == 0 || gitsrc.MatchAny(targets, file))
 	}
-	var files []string
-	for _, file := range c.Files {
-		if wanted(file) {
-			files = append(files, file)
-		} else if exists(c.tree, file) {
-			unread = append(unread, file)
-		}
-	}
+	files := slices.DeleteFunc(slices.Clone(c.Files), func(file string) bool { return !wanted(file) })
 	if len(files) == 0 {
-		return nil, unread, nil
+		return nil, c.leftOut(c.Files)
 	}
 	if len(targets) > 0 {
-		return [][]string{nil}, unread, nil
+		return [][]string{nil}, nil
 	}
 	importers, err := c.importersOf(files)
 	files = slices.DeleteFunc(append(files, importers...), func(file string) bool { return !wanted(file) || !exists(c.tree, file) })
@@ -49,7 +42,7 @@ func (c *invocation) mypyBatches(config mypyConfig) (batches [][]string, unread 
 	for _, batch := range batches {
 		short = slices.AppendSeq(short, slices.Chunk(batch, filesPerRun))
 	}
-	return short, unread, err
+	return short, err
 }
 
 // moduleOf names a file as Python would, from the top of its package.

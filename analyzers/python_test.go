@@ -59,7 +59,7 @@ func TestMypyReportsNewErrorsAnywhereAndNoOldOnes(t *testing.T) {
 		"a/conftest.py:1 must-fix mypy/assignment",
 		"pkg/lib.py:4 must-fix mypy/name-defined",
 		"pkg/use.py:2 must-fix mypy/arg-type",
-		"skipped mypy: uses of not_installed were not checked",
+		"skipped mypy, in part: uses of not_installed were not checked",
 	)
 }
 
@@ -76,10 +76,19 @@ func TestMypyFollowsTheProjectsSettingsAndPluginsNeedTrust(t *testing.T) {
 		t.Error("the plugin ran without trust")
 	}
 	p.options.Trusted = true
-	p.expect("svc/src/a.py:1 must-fix mypy/no-untyped-def", "skipped mypy: svc/pyproject.toml leaves out svc/tests/a.py")
+	p.expect("svc/src/a.py:1 must-fix mypy/no-untyped-def")
+	p.Stage(files{"svc/src/a.py": ""})
+	p.expect("skipped mypy: svc/pyproject.toml leaves out svc/tests/a.py")
 	if _, err := os.Stat(ran); err != nil {
 		t.Error("the plugin did not run with trust")
 	}
+}
+
+func TestMypyKnowsTheOldErrorsOfAnExcludedImport(t *testing.T) {
+	needs(t, "mypy")
+	p := newProject(t, files{"mypy.ini": "[mypy]\nexclude = ^legacy\n", "legacy.py": "old: int = ''\n"}, "mypy")
+	p.Stage(files{"a.py": "from legacy import old\nnew: str = old\n"})
+	p.expect("a.py:2 must-fix mypy/assignment")
 }
 
 func TestRiskySettingsAreFoundHoweverTheyAreWritten(t *testing.T) {

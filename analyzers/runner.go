@@ -78,20 +78,21 @@ func (r *runner) run(ctx context.Context) report.Result {
 
 // explain records what a run could not do.
 func (r *runner) explain(found outcome, err error) {
-	if _, ok := errors.AsType[unavailable](err); ok {
-		found.Skipped = append(found.Skipped, err.Error())
-	} else if err != nil {
-		found.Failed = append(found.Failed, err.Error())
-	}
-	add := func(gaps *[]report.Gap, reasons []string) {
+	add := func(gaps *[]report.Gap, name string, reasons ...string) {
 		for _, reason := range reasons {
-			if gap := (report.Gap{Name: r.id, Reason: reason}); !slices.Contains(*gaps, gap) {
+			if gap := (report.Gap{Name: name, Reason: reason}); !slices.Contains(*gaps, gap) {
 				*gaps = append(*gaps, gap)
 			}
 		}
 	}
-	add(&r.result.Skipped, found.Skipped)
-	add(&r.result.Failed, found.Failed)
+	if _, ok := errors.AsType[unavailable](err); ok {
+		add(&r.result.Skipped, r.id, err.Error())
+	} else if err != nil {
+		add(&r.result.Failed, r.id, err.Error())
+	}
+	add(&r.result.Failed, r.id, found.Failed...)
+	// Under its bare id, a baseline would take the tool for one that did not run.
+	add(&r.result.Skipped, r.id+", in part", found.Caveats...)
 }
 
 // outcomeOf runs the tool on a unit of one side of the change, unless the store
@@ -198,7 +199,7 @@ func (r *runner) errorsBefore(ctx context.Context, u unit, doubts []diagnostic) 
 		return nil, nil
 	}
 	slices.Sort(files)
-	u.Files = slices.Compact(files)
+	u.Files, u.Recheck = slices.Compact(files), true
 	found, err := r.outcomeOf(ctx, old, u)
 	counts := map[identity]int{}
 	for _, d := range found.Diagnostics {

@@ -80,7 +80,7 @@ func checkSemgrep(c *invocation) (found outcome, err error) {
 		if reason := c.said(output{stderr: s.LongMessage, stdout: s.Message}); s.Level == "error" || out.status > 1 {
 			failure = cmp.Or(failure, errors.New(reason))
 		} else if s.Path != "" {
-			found.Skipped = append(found.Skipped, fmt.Sprintf("did not read all of %s: %s", c.fileOf(s.Path), reason))
+			found.Caveats = append(found.Caveats, fmt.Sprintf("did not read all of %s: %s", c.fileOf(s.Path), reason))
 		}
 	}
 	for _, s := range said.Results {

@@ -42,15 +42,23 @@ type unit struct {
 	Dir    string // from the root, which is "."
 	Config string // the file that makes Dir a project, if any
 	Files  []string
+	// Recheck means that Files have errors after the change, and are read before
+	// it whatever the project's settings select.
+	Recheck bool
 	// Remote names rules that are fetched, so that results cannot be stored.
 	Remote string
 }
 
-// outcome is what a run found and what it could not do, as reasons.
+// leftOut is why a unit is not read when its settings select none of its files.
+func (u unit) leftOut(files []string) error {
+	return unavailable(fmt.Sprintf("%s leaves out %s", u.Config, some(files)))
+}
+
+// outcome is what a run found, and what it could not do.
 type outcome struct {
 	Diagnostics []diagnostic
-	Skipped     []string
-	Failed      []string
+	Caveats     []string // what a run that otherwise worked did not check
+	Failed      []string // what makes the review incomplete
 }
 
 // diagnostic is one thing that a tool said.

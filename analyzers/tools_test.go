@@ -11,7 +11,7 @@ func TestCargoNeedsTrustAndReportsOnlyWhatIsNew(t *testing.T) {
 	const old = "pub fn old(n: u8) -> bool {\n    let unused = 1;\n    n == n\n}\n"
 	p := newProject(t, files{
 		"Cargo.toml":      "[workspace]\nmembers = ['a']\nresolver = '2'\n",
-		"a/Cargo.toml":    crate("a", ""),
+		"a/Cargo.toml":    crate("a", "rust-version = '1.999'\n"),
 		"a/src/lib.rs":    old + "pub fn f(_: u8) {}\n",
 		"a/benches/b.rs":  "#![feature(test)]\n",
 		"a/examples/e.rs": "fn main() { long_broken() }\n",

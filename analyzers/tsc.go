@@ -66,7 +66,7 @@ func checkTypeScript(c *invocation) (found outcome, err error) {
 	if err != nil {
 		return found, err
 	}
-	unread := slices.DeleteFunc(slices.Clone(c.Files), func(file string) bool { return !isTypeScript(file) || !exists(c.tree, file) })
+	readAny := false
 	var missing []string
 	for _, project := range projects {
 		said, read, err := c.compile(project)
@@ -75,14 +75,15 @@ func checkTypeScript(c *invocation) (found outcome, err error) {
 		}
 		said, felt := c.withoutMissingModules(project, said)
 		found.Diagnostics, missing = append(found.Diagnostics, said...), append(missing, felt...)
-		unread = slices.DeleteFunc(unread, func(file string) bool { return read[file] })
+		readAny = readAny || slices.ContainsFunc(c.Files, func(file string) bool { return read[file] })
 	}
 	if slices.Sort(missing); len(missing) > 0 {
 		found.Failed = append(found.Failed, fmt.Sprintf(
 			"checked only in part, as dependencies are not installed (%s): run `npm install` or its like", some(slices.Compact(missing))))
 	}
-	if len(unread) > 0 {
-		found.Skipped = append(found.Skipped, fmt.Sprintf("%s leaves out %s", c.Config, some(unread)))
+	onlySources := !slices.ContainsFunc(c.Files, func(file string) bool { return file == c.Config || !exists(c.tree, file) })
+	if onlySources && !readAny && !c.Recheck {
+		return outcome{}, c.leftOut(c.Files)
 	}
 	return found, nil
 }

@@ -37,10 +37,12 @@ func TestTscFollowsReferencesAndReportsOnlyNewErrors(t *testing.T) {
 	}, func(p *project) {
 		p.Stage(files{
 			"src/lib.ts": "export function g(x) {}\nexport const old: number = ''\nexport function f(n: string) {}\n",
-			"loose.ts":   "export {}\n",
 		})
 		p.Write(files{"src/lib.ts": "export function f(n: number) {}\n"})
-		p.expect("src/lib.ts:1 must-fix tsc/TS7006", "test/use.ts:2 must-fix tsc/TS2345", "skipped tsc: tsconfig.json leaves out loose.ts")
+		p.expect("src/lib.ts:1 must-fix tsc/TS7006", "test/use.ts:2 must-fix tsc/TS2345")
+		p.Git("reset", "--hard")
+		p.Stage(files{"loose.ts": "export {}\n"})
+		p.expect("skipped tsc: tsconfig.json leaves out loose.ts")
 	})
 }
 
