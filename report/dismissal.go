@@ -86,7 +86,7 @@ func isProse(path string) bool {
 // the text before it on its line.
 func opensComment(before string, line int, o *outline.Outline) bool {
 	if o == nil {
-		return strings.Count(before, `"`)%2 == 0 && strings.Count(before, "`")%2 == 0 && strings.Count(before, "'")%2 == 0
+		return !endsInString(before)
 	}
 	for _, comment := range o.Comments {
 		if texts := strings.Split(comment.Text, "\n"); comment.Start <= line && line-comment.Start < len(texts) {
@@ -96,6 +96,18 @@ func opensComment(before string, line int, o *outline.Outline) bool {
 		}
 	}
 	return false
+}
+
+func endsInString(code string) bool {
+	var open rune
+	for _, r := range strings.NewReplacer(`\\`, "", `\"`, "", `\'`, "").Replace(code) {
+		if r == open {
+			open = 0
+		} else if open == 0 && strings.ContainsRune("\"'`", r) {
+			open = r
+		}
+	}
+	return open != 0
 }
 
 // headedBy returns the declaration whose doc comment or first line is at line.

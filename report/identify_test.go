@@ -1,0 +1,50 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func identified(findings ...Finding) *Report {
+	result := Result{Findings: slices.Clone(findings)}
+	result.Identify()
+	return New("none", true, result)
+}
+
+func TestIDsSurviveLineShiftsAndRewording(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		few := rapid.SampledFrom([]string{"", "a", "b"})
+		var before, after []Finding
+		shift := 0
+		for line := range rapid.IntRange(1, 20).Draw(t, "findings") {
+			f := Finding{Rule: few.Draw(t, "rule"), File: few.Draw(t, "file"), Symbol: few.Draw(t, "symbol"), Snippet: few.Draw(t, "snippet"), Line: line + 1}
+			before = append(before, f)
+			shift += rapid.IntRange(0, 50).Draw(t, "inserted")
+			f.Line, f.Message, f.Snippet = f.Line+shift, fmt.Sprint("reworded ", shift), "\t"+f.Snippet
+			after = append(after, f)
+		}
+		was, now := identified(before...).IDsAtLeast(""), identified(rapid.Permutation(after).Draw(t, "order")...).IDsAtLeast("")
+		if !slices.Equal(was, now) || len(slices.Compact(slices.Sorted(slices.Values(was)))) != len(before) || !IsID(was[0]) {
+			t.Fatalf("ids %v became %v", was, now)
+		}
+	})
+}
+
+func TestBaselineTellsTwinsApartBySnippet(t *testing.T) {
+	twin := func(line int, snippet string) Finding {
+		return Finding{Rule: "r", File: "a", Symbol: "f", Line: line, Snippet: snippet}
+	}
+	elsewhere, fresh := Finding{Rule: "unrun", File: "b"}, Finding{Rule: "r", File: "c"}
+	earlier, now := identified(twin(1, "first"), twin(2, "second"), elsewhere), identified(twin(1, "second"), fresh)
+	now.Compare(earlier, func(f Finding) bool { return f.Rule != "unrun" })
+	want := Baseline{
+		Resolved: []string{earlier.Findings[0].ID}, Persisting: []string{now.Findings[0].ID},
+		New: []string{now.Findings[1].ID}, Unchecked: []string{earlier.Findings[2].ID},
+	}
+	if fmt.Sprint(*now.Baseline) != fmt.Sprint(want) {
+		t.Errorf("got %+v, want %+v", *now.Baseline, want)
+	}
+}
