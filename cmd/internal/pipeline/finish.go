@@ -10,6 +10,7 @@ import (
 	"review/gitsrc"
 	"review/gitsrc/index"
 	"review/gitsrc/outline"
+	"review/jobs"
 	"review/report"
 	"review/textdiff/secret"
 )
@@ -39,6 +40,7 @@ func (c *Catalogue) finish(change *index.Change, provider string, result report.
 			redact(f)
 		}
 	}
+	jobs.ReportOnce(&result)
 	result.Add(unreviewed(change))
 	for _, gaps := range [][]report.Gap{result.Failed, result.Skipped} {
 		for i := range gaps {

@@ -3,17 +3,66 @@ package pipeline
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"path/filepath"
 
+	"review/cache"
+	"review/cmd/internal/settings"
+	"review/jobs"
+	"review/jobs/provider"
 	"review/report"
 )
 
 var noProvider = report.Gap{Name: Jobs, Reason: "no model provider is named, so only static checks and analysers ran"}
 
+// NewProvider makes the provider that the settings name, without contacting it.
+func (c *Catalogue) NewProvider(store *cache.Store, observer Observer) (provider.Provider, error) {
+	config := provider.Config{Name: c.Provider, Model: c.Model, Notice: observer.Notice, Store: store}
+	for _, link := range c.Chain {
+		config.Chain = append(config.Chain, provider.Choice(link))
+	}
+	model, err := provider.New(config)
+	return model, Usage(err)
+}
+
 // askModels runs the model jobs.
-func (r *run) askModels(context.Context) (report.Result, error) {
-	r.provider = cmp.Or(r.Provider, "none")
-	if !r.Enabled(Jobs) || r.Provider == "none" || !hasWork(r.change) {
+func (r *run) askModels(ctx context.Context) (report.Result, error) {
+	r.provider = cmp.Or(r.Provider, provider.None)
+	options, err := r.jobOptions()
+	switch {
+	case err != nil || !r.Enabled(Jobs) || !hasWork(r.change):
+		return report.Result{}, err
+	case r.Show:
+		var result report.Result
+		if r.packets, result = jobs.Packets(r.change, options); len(r.packets) > 0 && r.Provider != provider.None {
+			result.Truncated = true
+			result.Skipped = append(result.Skipped, report.Gap{Name: Jobs, Reason: "--show asks no model"})
+		}
+		return result, nil
+	case r.Provider == "":
+		return report.Result{Failed: []report.Gap{noProvider}}, nil
+	case options.Provider == nil:
 		return report.Result{}, nil
 	}
-	return report.Result{Failed: []report.Gap{noProvider}}, nil
+	outcome := jobs.Run(ctx, r.change, options)
+	r.provider, r.tokens = outcome.By.Label(), outcome.Tokens
+	return outcome.Result, nil
+}
+
+func (r *run) jobOptions() (options jobs.Options, err error) {
+	options = jobs.Options{
+		Criteria: r.Criteria, Enabled: r.Enabled, Exclude: r.Exclude, Store: r.cache.Answers,
+		Fresh: r.Fresh, ReplayOnly: r.ReplayOnly, NoVerify: r.NoVerify, Deep: r.Deep,
+		Budget: r.Budget, Concurrency: r.Concurrency, Notice: r.Observer.Notice,
+		Progress: func(done, total int) { r.Observer.Progress(Jobs, fmt.Sprintf("%d of %d packets", done, total)) },
+	}
+	// Only the user's own folder may reword the prompts, never a repository.
+	templates := ""
+	if dir := settings.UserDir(); dir != "" {
+		templates = filepath.Join(dir, "prompts")
+	}
+	if options.Templates, err = jobs.LoadTemplates(templates); err == nil && r.Provider != "" {
+		options.Provider, err = r.NewProvider(r.cache.Answers, r.Observer)
+	}
+	return options, err
 }

@@ -55,6 +55,8 @@ type Outcome struct {
 	Catalogue *Catalogue
 	// Packets are the prompts that the jobs would send, if Request.Show is set.
 	Packets []report.Ask
+	// Tokens is what the answers cost when they were asked, replayed ones too.
+	Tokens int
 	// Amends says that the commit being made replaces HEAD.
 	Amends bool
 	// NoProvider says that the jobs did not run because no provider is named.
@@ -70,6 +72,7 @@ type run struct {
 	// provider is the report's name for whoever answers.
 	provider string
 	packets  []report.Ask
+	tokens   int
 }
 
 // Review reads the change, runs checks, analysers and model jobs side by side,
@@ -114,7 +117,7 @@ func Review(ctx context.Context, request Request) (*Outcome, error) {
 		finished.Compare(request.Baseline, r.checked(finished))
 	}
 	return &Outcome{
-		Report: finished, Catalogue: r.Catalogue, Packets: r.packets, Amends: change.Amends,
+		Report: finished, Catalogue: r.Catalogue, Packets: r.packets, Tokens: r.tokens, Amends: change.Amends,
 		NoProvider: slices.Contains(finished.Failed, noProvider),
 	}, nil
 }

@@ -1,0 +1,99 @@
+package jobs
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"review/criteria"
+	"review/gitsrc"
+	"review/gitsrc/index"
+	"review/gitsrc/outline"
+	"review/jobs/evidence"
+)
+
+// Bytes of context for one item. Callers get more when what they rely on has
+// changed, and a test gets little, as the tests job reads it with its callees.
+const (
+	usedBytes           = 3500
+	usedByTestBytes     = 800
+	callerBytes         = 1500
+	contractCallerBytes = 5000
+)
+
+// defectItems makes an item of each changed function, and of each run of
+// changes outside one.
+func defectItems(source *evidence.Source, rules *criteria.Set) ([]*item, error) {
+	files := slices.DeleteFunc(slices.Clone(source.Files), func(file *index.File) bool { return !mayHoldDefects(file.Path, rules) })
+	slices.SortStableFunc(files, func(a, b *index.File) int { return stakes(b.Path) - stakes(a.Path) })
+	var items []*item
+	for _, file := range files {
+		for _, edit := range source.Edits(file) {
+			used, calling := usedBytes, callerBytes
+			if outline.IsTest(file.Path) {
+				used = usedByTestBytes
+			}
+			if altersContract(edit) {
+				calling = contractCallerBytes
+			}
+			callers := evidence.Within(calling, source.Callers(edit))
+			switch {
+			case !file.Deleted():
+				items = append(items, &item{Excerpt: edit.Excerpt, context: append(evidence.Within(used, source.Used(edit)), callers...)})
+			case len(callers) > 0:
+				items = append(items, &item{Excerpt: edit.Excerpt, context: callers})
+			}
+		}
+	}
+	return items, nil
+}
+
+// mayHoldDefects admits source, scripts and configuration under any name, and
+// prose or data only where a rule asks for it.
+func mayHoldDefects(file string, rules *criteria.Set) bool {
+	switch {
+	case evidence.Withheld(file):
+		return false
+	case outline.Language(file) != "":
+		return true
+	case slices.ContainsFunc(rules.Rules, func(rule criteria.Rule) bool { return gitsrc.MatchAny(rule.Paths, file) }):
+		return true
+	}
+	return !outline.IsFixture(file) && !isProseOrData(file)
+}
+
+func isProseOrData(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	switch path.Ext(name) {
+	case ".txt":
+		return name != "cmakelists.txt" && !strings.Contains(name, "requirements") && !strings.Contains(name, "constraints")
+	case ".md", ".mdx", ".markdown", ".rst", ".adoc", ".org", ".tex", ".1", ".po", ".pot", ".xlf",
+		".csv", ".tsv", ".jsonl", ".ndjson", ".svg", ".log", ".patch", ".diff", ".golden", ".ipynb":
+		return true
+	}
+	return slices.Contains([]string{"license", "licence", "copying", "notice", "readme", "authors", "contributors", "changelog", "changes", "news"}, name)
+}
+
+// stakes orders files for the budget: product code, configuration, tests, fixtures.
+func stakes(file string) int {
+	switch {
+	case outline.IsFixture(file):
+		return 0
+	case outline.IsTest(file):
+		return 1
+	case outline.Language(file) == "":
+		return 2
+	}
+	return 3
+}
+
+// altersContract reports whether an edit changes what callers see: a signature,
+// a value, or how a function ends.
+func altersContract(edit evidence.Edit) bool {
+	ends := func(word string) bool {
+		return slices.Contains([]string{"return", "throw", "raise", "panic", "yield"}, word)
+	}
+	return edit.Function == nil || slices.ContainsFunc(edit.Lines, func(line evidence.Line) bool {
+		return line.Changed() && (line.Number == edit.Function.Line || slices.ContainsFunc(outline.Words(line.Text), ends))
+	})
+}

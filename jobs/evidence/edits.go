@@ -1,0 +1,260 @@
+package evidence
+
+import (
+	"slices"
+	"strings"
+
+	"review/gitsrc/index"
+	"review/gitsrc/outline"
+	"review/textdiff"
+)
+
+const (
+	// maxEditBytes leaves room for context in a packet. It is some 300 lines.
+	maxEditBytes = 12 << 10
+	// In a longer function, only the lines this near to a change are shown.
+	nearInFunction = 30
+	// nearInFile is the context of a change outside any function.
+	nearInFile = 10
+	// maxRemovedRun bounds what is shown of one deletion.
+	maxRemovedRun = 80
+	// maxAddedLine is where a very long line is continued on the next.
+	maxAddedLine = 2000
+)
+
+// Edit is a changed function, or a run of changes outside any function.
+type Edit struct {
+	Excerpt
+	File *index.File
+	// Function is nil for changes outside any function.
+	Function *outline.Decl
+	// Gone are the old declarations that these lines remove or rename.
+	Gone []*outline.Decl
+}
+
+// row is a line of a file's whole diff.
+type row struct {
+	Line
+
+	function *outline.Decl
+	gone     *outline.Decl // the removed declaration that this line named
+}
+
+func (r row) changed() bool { return r.Mark != Kept && strings.TrimSpace(r.Text) != "" }
+
+// Edits divides a file's changes, so that each changed line is in one edit.
+func (s *Source) Edits(file *index.File) []Edit {
+	var edits []Edit
+	var functions []*outline.Decl
+	rowsOf := map[*outline.Decl][]row{}
+	rows := s.rows(file)
+	for _, r := range rows {
+		if rowsOf[r.function] == nil && r.function != nil {
+			functions = append(functions, r.function)
+		}
+		rowsOf[r.function] = append(rowsOf[r.function], r)
+	}
+	for _, function := range functions {
+		if slices.ContainsFunc(rowsOf[function], row.changed) {
+			edits = append(edits, editsOf(file, function, abridge(rowsOf[function], function))...)
+		}
+	}
+	for _, run := range looseRuns(file, rows) {
+		edits = append(edits, editsOf(file, nil, run)...)
+	}
+	slices.SortStableFunc(edits, func(a, b Edit) int { return a.Lines[0].Number - b.Lines[0].Number })
+	return edits
+}
+
+// rows interleaves the old and new lines, and gives each its function.
+func (s *Source) rows(file *index.File) []row {
+	before, after := s.side(&file.Old), s.side(&file.New)
+	oldOwners, owners := functionsByLine(file.OldOutline, len(before)), functionsByLine(file.Outline, len(after))
+	heirs := heirsOf(file, oldOwners, owners)
+	named := map[int]*outline.Decl{}
+	for _, decl := range file.Removed {
+		named[decl.Line] = decl
+	}
+	rows := make([]row, 0, len(after))
+	next := 1
+	advance := func(end int, mark Mark) {
+		for ; next < end; next++ {
+			rows = append(rows, row{Line: Line{next, mark, after[next-1]}, function: owners[next]})
+		}
+	}
+	for _, hunk := range file.Hunks {
+		advance(hunk.NewStart, Kept)
+		shown := 0
+		for line := hunk.OldStart; line < hunk.OldEnd(); line++ {
+			was := oldOwners[line]
+			r := row{Line{min(next, len(after)), Removed, before[line-1]}, heirs[was], named[line]}
+			// Of a function that nothing replaces, only its going matters.
+			if r.gone == nil && (was != nil && r.function == nil || shown >= maxRemovedRun) {
+				r.Mark, r.Text = Omitted, ""
+			} else {
+				shown++
+			}
+			rows = append(rows, r)
+		}
+		advance(hunk.NewEnd(), Added)
+	}
+	advance(len(after)+1, Kept)
+	return rows
+}
+
+// functionsByLine gives each line its outermost function, or nil.
+func functionsByLine(o *outline.Outline, lines int) []*outline.Decl {
+	owners := make([]*outline.Decl, lines+2)
+	for i := 0; o != nil && i < len(o.Decls); i++ {
+		decl := &o.Decls[i]
+		if !decl.IsFunc() || decl.End > lines || owners[decl.End] != nil {
+			continue
+		}
+		for line := decl.DocStart; line <= decl.End; line++ {
+			owners[line] = decl
+		}
+	}
+	return owners
+}
+
+// heirsOf maps each old function that loses lines to the one that succeeds it:
+// the function now in its place if that is new or has its symbol, or else
+// another with its symbol.
+func heirsOf(file *index.File, oldOwners, owners []*outline.Decl) map[*outline.Decl]*outline.Decl {
+	bySymbol := map[string]*outline.Decl{}
+	for _, decl := range slices.Compact(slices.Clone(owners)) {
+		if decl != nil {
+			bySymbol[decl.Symbol()] = decl
+		}
+	}
+	heirs := map[*outline.Decl]*outline.Decl{nil: nil}
+	for line := range file.RemovedLines() {
+		old := oldOwners[line]
+		if _, known := heirs[old]; known {
+			continue
+		}
+		place, _ := textdiff.MapLine(file.Hunks, old.Line)
+		inPlace := owners[min(place, len(owners)-1)]
+		heirs[old] = bySymbol[old.Symbol()]
+		if inPlace != nil && (inPlace.Symbol() == old.Symbol() || heirs[old] == nil && file.Adds(inPlace.Line)) {
+			heirs[old] = inPlace
+		}
+	}
+	return heirs
+}
+
+// abridge leaves a function whole if it fits, and otherwise keeps its opening
+// and what is near its changes.
+func abridge(rows []row, function *outline.Decl) []row {
+	size := 0
+	for _, r := range rows {
+		size += len(r.Text) + 4
+	}
+	if size <= maxEditBytes {
+		return rows
+	}
+	near := nearChanges(rows, nearInFunction, func(int) bool { return true }, row.changed)
+	for i, r := range rows {
+		if !near[i] && (r.Number < function.Start || r.Number > function.Line+2) {
+			rows[i].Mark, rows[i].Text = Omitted, ""
+		}
+	}
+	return rows
+}
+
+// nearChanges marks the changed rows, and those up to reach from one, as far as
+// open allows.
+func nearChanges(rows []row, reach int, open func(at int) bool, changed func(row) bool) []bool {
+	near := make([]bool, len(rows))
+	for at, r := range rows {
+		if !changed(r) {
+			continue
+		}
+		near[at] = true
+		for _, step := range []int{-1, 1} {
+			for i, left := at+step, reach; left > 0 && i >= 0 && i < len(rows) && !changed(rows[i]) && open(i); i += step {
+				if near[i] = true; rows[i].Mark != Omitted {
+					left--
+				}
+			}
+		}
+	}
+	return near
+}
+
+// looseRuns groups the changes outside functions. Where there is an outline,
+// context stops at a blank line, so that edits elsewhere leave it unchanged.
+func looseRuns(file *index.File, rows []row) [][]row {
+	open := func(at int) bool {
+		r := rows[at]
+		return r.function == nil && (file.Outline == nil || r.Mark != Kept || strings.TrimSpace(r.Text) != "")
+	}
+	near := nearChanges(rows, nearInFile, open, func(r row) bool { return r.function == nil && r.changed() })
+	var runs [][]row
+	for at, r := range rows {
+		if near[at] && (at == 0 || !near[at-1]) {
+			runs = append(runs, nil)
+		}
+		if near[at] {
+			runs[len(runs)-1] = append(runs[len(runs)-1], r)
+		}
+	}
+	return runs
+}
+
+// editsOf makes one edit of the rows, or several if they are too many for one.
+func editsOf(file *index.File, function *outline.Decl, rows []row) []Edit {
+	var edits []Edit
+	size := maxEditBytes
+	for _, r := range rows {
+		for _, line := range r.shown() {
+			if size += len(line.Text) + 4; size > maxEditBytes {
+				edits, size = append(edits, Edit{Excerpt: Excerpt{Path: file.Path}, File: file, Function: function}), len(line.Text)
+			}
+			edit := &edits[len(edits)-1]
+			if line.Mark == Omitted {
+				edit.Lines = omit(edit.Lines)
+			} else {
+				edit.Lines = append(edit.Lines, line)
+			}
+			if r.gone != nil {
+				edit.Gone = append(edit.Gone, r.gone)
+			}
+		}
+	}
+	edits = slices.DeleteFunc(edits, func(edit Edit) bool { return !slices.ContainsFunc(edit.Lines, Line.Changed) })
+	for i := range edits {
+		if function != nil {
+			edits[i].Symbol = function.Symbol()
+		} else if around := file.Outline.At(edits[i].Lines[0].Number); around != nil && !around.IsFunc() {
+			edits[i].Symbol = around.Symbol()
+		}
+		if function != nil && len(edits) > 1 {
+			edits[i].Role = "part"
+		}
+	}
+	return edits
+}
+
+// Changed reports whether the change adds or removes the line.
+func (l Line) Changed() bool { return l.Mark == Added || l.Mark == Removed }
+
+// shown is the row as a prompt has it: nothing if it is blank, and several
+// lines if it is added and very long, as all that is added must be read.
+func (r row) shown() []Line {
+	switch {
+	case r.Mark == Omitted:
+		return []Line{r.Line}
+	case strings.TrimSpace(r.Text) == "":
+		return nil
+	case r.Mark != Added:
+		return []Line{{r.Number, r.Mark, Clip(r.Text, maxKeptLine)}}
+	}
+	var lines []Line
+	rest := r.Text
+	for len(rest) > maxAddedLine {
+		cut := runeStart(rest, maxAddedLine)
+		lines, rest = append(lines, Line{r.Number, Added, rest[:cut]}), rest[cut:]
+	}
+	return append(lines, Line{r.Number, Added, rest})
+}

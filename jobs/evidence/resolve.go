@@ -1,0 +1,214 @@
+package evidence
+
+import (
+	"cmp"
+	"iter"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"review/gitsrc/index"
+	"review/gitsrc/outline"
+)
+
+// use is a name as some line writes it. Outlines hold no types, so what it
+// refers to is judged from its qualifier and from how near a declaration is.
+type use struct {
+	name string
+	// qualifier is the word before the dot, arrow or colons; "()" for any
+	// other expression there; empty for a bare name.
+	qualifier string
+}
+
+// usesIn yields the names on a line, outside its trailing comment.
+func usesIn(line string) iter.Seq[use] {
+	return func(yield func(use) bool) {
+		code := withoutComment(line)
+		previous := ""
+		for at := 0; at < len(code); {
+			start := strings.IndexFunc(code[at:], isWordRune)
+			if start < 0 {
+				return
+			}
+			between, rest := code[at:at+start], code[at+start:]
+			word := rest[:len(rest)-len(strings.TrimLeftFunc(rest, isWordRune))]
+			u := use{name: word}
+			switch {
+			case between == "." || between == "?." || between == "->" || between == "::":
+				u.qualifier = cmp.Or(previous, "()")
+			case strings.HasSuffix(between, ".") && !strings.HasSuffix(between, ".."):
+				u.qualifier = "()"
+			}
+			if !unicode.IsDigit(rune(word[0])) && !yield(u) {
+				return
+			}
+			previous, at = word, at+start+len(word)
+		}
+	}
+}
+
+func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func withoutComment(line string) string {
+	line = " " + strings.TrimSpace(line)
+	for _, marker := range []string{" // ", " # ", " /// ", " /*"} {
+		line, _, _ = strings.Cut(line, marker)
+	}
+	return line
+}
+
+// place is where names are used.
+type place struct {
+	path    string
+	outline *outline.Outline
+	// owner is the class or receiver of the function there.
+	owner string
+	// words are all the names that are written around it.
+	words map[string]bool
+}
+
+// How near a declaration's file is to a use.
+const (
+	foreign = iota // another language, or a test that this code cannot see
+	distant
+	sameFolder
+	imported
+	sameFile
+)
+
+func (p place) nearness(file string) int {
+	switch {
+	case file == p.path:
+		return sameFile
+	case family(file) != family(p.path) || outline.IsTest(file) && !outline.IsTest(p.path) || outline.IsFixture(file) && !outline.IsFixture(p.path):
+		return foreign
+	case p.imports(file):
+		return imported
+	case path.Dir(file) == path.Dir(p.path):
+		return sameFolder
+	}
+	return distant
+}
+
+// family groups the languages that call each other freely.
+func family(file string) string {
+	switch language := outline.Language(file); language {
+	case "typescript", "tsx", "vue", "svelte", "astro":
+		return "javascript"
+	case "cpp", "objective-c", "cuda":
+		return "c"
+	case "kotlin", "scala", "groovy":
+		return "java"
+	default:
+		return language
+	}
+}
+
+// moduleOf is the name that importers know a file by.
+func moduleOf(file string) string {
+	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	if outline.Language(file) == "go" || slices.Contains([]string{"index", "__init__", "mod", "lib"}, stem) {
+		return path.Base(path.Dir(file))
+	}
+	return stem
+}
+
+func (p place) imports(file string) bool {
+	if p.outline == nil {
+		return false
+	}
+	if outline.Language(file) == "go" {
+		return slices.ContainsFunc(p.outline.Imports, func(name string) bool { return strings.HasSuffix(name, "/"+path.Dir(file)) })
+	}
+	module := moduleOf(file)
+	return slices.ContainsFunc(p.outline.Imports, func(name string) bool {
+		return strings.Contains(name, module) && slices.Contains(strings.FieldsFunc(name, func(r rune) bool { return r != '-' && !isWordRune(r) }), module)
+	})
+}
+
+// likelihood scores how likely it is that u means ref, which has its name. It
+// is 0 if it does not. Unique says that nothing else in the tree has the name.
+func (p place) likelihood(u use, ref index.Ref, unique bool) int {
+	const named, hinted = 20, 10
+	near := p.nearness(ref.Path)
+	// A name of one word, such as Close or get, is as often a library's.
+	telling := unique && len(outline.Words(u.name)) > 1
+	isGo := outline.Language(p.path) == "go"
+	switch {
+	case near == foreign:
+		return 0
+	case ref.Owner == "" && u.qualifier == "":
+		inPackage := near == sameFile || near == sameFolder && (isGo || unique || family(p.path) == "java")
+		if inPackage || !isGo && (near == imported || telling) {
+			return hinted + near
+		}
+	case ref.Owner == "":
+		if strings.EqualFold(u.qualifier, moduleOf(ref.Path)) || isGo && u.qualifier == ref.Outline.Package {
+			return named + near
+		}
+		if telling && (!isGo || near == imported) {
+			return near
+		}
+	case u.qualifier == "":
+		if !isGo && ref.Owner == p.owner {
+			return named + near
+		}
+		if !isGo && telling {
+			return near
+		}
+	case strings.HasSuffix(strings.ToLower(ref.Owner), strings.ToLower(u.qualifier)) && len(u.qualifier) > 1, ref.Owner == p.owner && isSelf(u.qualifier, p.owner):
+		return named + near
+	case p.words[ref.Owner] && ref.Owner != p.owner:
+		return hinted + near
+	case telling || near >= sameFolder && (unique || len(outline.Words(u.name)) > 1):
+		return near
+	}
+	return 0
+}
+
+// isSelf also accepts a Go receiver, which abbreviates its type.
+func isSelf(qualifier, owner string) bool {
+	return slices.Contains([]string{"self", "this", "cls", "Self"}, qualifier) ||
+		len(qualifier) <= 2 && strings.Contains(strings.ToLower(owner), qualifier[:1])
+}
+
+// maxDeclaringFiles bounds the outlines that a common name makes us load.
+const maxDeclaringFiles = 8
+
+// candidates returns the declarations of a name in the files nearest to p.
+func (s *Source) candidates(p place, name string) []index.Ref {
+	type lookup struct{ from, name string }
+	known, ok := s.declared.Load(lookup{p.path, name})
+	if !ok {
+		files := nearest(s.After.Declaring(name), maxDeclaringFiles, p.nearness)
+		refs := s.After.Decls(files, func(decl *outline.Decl) bool { return decl.Name == name && decl.Kind != outline.Test })
+		known, _ = s.declared.LoadOrStore(lookup{p.path, name}, refs)
+	}
+	return known.([]index.Ref)
+}
+
+// nearest returns the limit files that score highest, leaving out those at 0.
+func nearest(files []string, limit int, score func(file string) int) []string {
+	scores := make(map[string]int, len(files))
+	for _, file := range files {
+		scores[file] = score(file)
+	}
+	files = slices.DeleteFunc(slices.Clone(files), func(file string) bool { return scores[file] <= 0 })
+	slices.SortStableFunc(files, func(a, b string) int { return scores[b] - scores[a] })
+	return files[:min(len(files), limit)]
+}
+
+// resolve returns the declarations that u most likely means, with their score.
+func (s *Source) resolve(p place, u use) (best []index.Ref, score int) {
+	refs := s.candidates(p, u.name)
+	for _, ref := range refs {
+		switch likelihood := p.likelihood(u, ref, len(refs) == 1); {
+		case likelihood > score:
+			best, score = []index.Ref{ref}, likelihood
+		case likelihood == score && score > 0:
+			best = append(best, ref)
+		}
+	}
+	return best, score
+}

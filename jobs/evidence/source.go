@@ -1,0 +1,108 @@
+package evidence
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"review/gitsrc"
+	"review/gitsrc/index"
+	"review/gitsrc/outline"
+	"review/textdiff/secret"
+)
+
+// Source gives the evidence of one change. It is safe for concurrent use.
+type Source struct {
+	*index.Change
+
+	exclude  []string
+	redacted sync.Map // blob id → []string
+	declared sync.Map // lookup → []index.Ref
+}
+
+// Of returns the source of a change's evidence, less the files that match exclude.
+func Of(change *index.Change, exclude []string) *Source {
+	return &Source{Change: change, exclude: exclude}
+}
+
+func (s *Source) hides(file string) bool {
+	return Withheld(file) || s.File(file) == nil && gitsrc.MatchAny(s.exclude, file)
+}
+
+// Lines returns the redacted lines of a file in either index, or none if the
+// file is missing, excluded or Withheld.
+func (s *Source) Lines(tree *index.Index, file string) []string {
+	entry, err := tree.Tree.Entry(file)
+	if err != nil || s.hides(file) {
+		return nil
+	}
+	return s.redact(entry.ID, func() []string { return tree.Lines(file) })
+}
+
+func (s *Source) side(side *gitsrc.Side) []string {
+	return s.redact(side.ID, func() []string { return side.Lines })
+}
+
+func (s *Source) redact(blob string, read func() []string) []string {
+	known, ok := s.redacted.Load(blob)
+	if !ok {
+		lines := read()
+		if len(lines) > 0 {
+			lines = strings.Split(secret.Redact(strings.Join(lines, "\n")), "\n")
+		}
+		known, _ = s.redacted.LoadOrStore(blob, lines)
+	}
+	return known.([]string)
+}
+
+// Withheld reports whether a file is of a kind that exists to hold credentials.
+// Their values take any shape, so masking is not enough, and none is ever sent.
+func Withheld(file string) bool {
+	if outline.Language(file) != "" {
+		return false
+	}
+	name := strings.ToLower(file[strings.LastIndexByte(file, '/')+1:])
+	parts := strings.Split(name, ".")
+	switch last := parts[len(parts)-1]; {
+	case slices.Contains([]string{"example", "sample", "template", "dist"}, last):
+		return false
+	case slices.Contains([]string{"env", "pem", "key", "netrc", "pgpass", "htpasswd", "pypirc", "git-credentials", "id_rsa", "id_ed25519"}, last):
+		return true
+	}
+	return strings.HasPrefix(name, ".env.")
+}
+
+// Span returns lines first to last of a changed file, as they are now.
+func (s *Source) Span(file *index.File, first, last int) Excerpt {
+	return Excerpt{Path: file.Path, Lines: pick(s.side(&file.New), first, last, nil)}
+}
+
+// Paragraph returns the code from first to the next blank line, at most limit
+// lines of it. Blank lines at its start do not count.
+func (s *Source) Paragraph(file *index.File, first, limit int) Excerpt {
+	blank := func(line int) bool { return strings.TrimSpace(file.New.Line(line)) == "" }
+	for first < len(file.New.Lines) && blank(first) {
+		first++
+	}
+	last := first
+	for last < first+limit-1 && !blank(last+1) {
+		last++
+	}
+	return s.Span(file, first, last)
+}
+
+// maxDocLines keeps the opening of a doc comment, which says what a thing is for.
+const maxDocLines = 6
+
+// Declaration returns a declaration's doc comment and its first limit lines.
+func (s *Source) Declaration(tree *index.Index, ref index.Ref, limit int) Excerpt {
+	keep := func(line int) bool {
+		return line < min(ref.DocStart+maxDocLines, ref.Start) || line >= ref.Start && line < ref.Line+limit
+	}
+	return Excerpt{Path: ref.Path, Symbol: ref.Symbol(), Lines: pick(s.Lines(tree, ref.Path), ref.DocStart, ref.End, keep)}
+}
+
+// RefTo returns a reference to a declaration of a changed file.
+func RefTo(file *index.File, decl *outline.Decl) index.Ref {
+	return index.Ref{Path: file.Path, Outline: file.Outline, Decl: decl}
+}

@@ -1,0 +1,122 @@
+package evidence
+
+import (
+	"slices"
+
+	"review/gitsrc/index"
+	"review/gitsrc/outline"
+)
+
+const (
+	// maxCalleeLines holds most functions whole, and the guards of the rest.
+	maxCalleeLines = 36
+	// A type up to this long is shown whole, and a longer one by its members in use.
+	wholeTypeLines = 12
+	maxMemberLines = 24
+	// maxAmbiguous admits an interface's method with one implementation.
+	maxAmbiguous = 2
+	// maxLookups bounds the work for one edit, and maxUsed what it cuts out.
+	maxLookups = 200
+	maxUsed    = 16
+)
+
+// Used returns the functions, types and values that an edit uses. First come
+// those on its changed lines, and among them those that changed too.
+func (s *Source) Used(edit Edit) []Excerpt {
+	p := place{path: edit.Path, outline: edit.File.Outline, words: map[string]bool{}}
+	if edit.Function != nil {
+		p.owner = edit.Function.Owner
+	}
+	var uses []use
+	weights, members := map[use]int{}, map[string]bool{}
+	for _, line := range edit.Lines {
+		for u := range usesIn(line.Text) {
+			if weights[u] == 0 {
+				uses = append(uses, u)
+			}
+			p.words[u.name], weights[u] = true, max(weights[u], 1)
+			members[u.name] = members[u.name] || u.qualifier != ""
+			if line.Mark == Added {
+				weights[u] = 4
+			}
+		}
+	}
+	if p.owner != "" {
+		uses = append(uses, use{name: p.owner})
+		weights[use{name: p.owner}] = 4
+	}
+	slices.SortStableFunc(uses, func(a, b use) int { return weights[b] - weights[a] })
+	refs := s.ranked(p, edit, uses[:min(len(uses), maxLookups)], weights)
+	excerpts := make([]Excerpt, min(len(refs), maxUsed))
+	for i := range excerpts {
+		if refs[i].Kind == outline.Type && refs[i].End-refs[i].Start > wholeTypeLines {
+			excerpts[i] = s.membersOf(refs[i], members)
+		} else {
+			excerpts[i] = s.Declaration(s.After, refs[i], maxCalleeLines)
+		}
+	}
+	return excerpts
+}
+
+func (s *Source) ranked(p place, edit Edit, uses []use, weights map[use]int) []index.Ref {
+	shown := map[int]bool{}
+	for _, line := range edit.Lines {
+		shown[line.Number] = shown[line.Number] || line.Mark != Removed
+	}
+	var refs []index.Ref
+	ranks := map[*outline.Decl]int{}
+	for _, u := range uses {
+		meant, _ := s.resolve(p, u)
+		if len(meant) > maxAmbiguous {
+			continue
+		}
+		for _, ref := range meant {
+			if ranks[ref.Decl] > 0 || ref.Path == edit.Path && shown[ref.Line] {
+				continue
+			}
+			refs, ranks[ref.Decl] = append(refs, ref), weights[u]
+			if s.touches(ref.Path, ref.Decl) {
+				ranks[ref.Decl] += 4
+			}
+			if ref.IsFunc() {
+				ranks[ref.Decl]++
+			}
+		}
+	}
+	slices.SortStableFunc(refs, func(a, b index.Ref) int { return ranks[b.Decl] - ranks[a.Decl] })
+	return refs
+}
+
+// touches reports whether the change edits a declaration of the new tree.
+func (s *Source) touches(path string, decl *outline.Decl) bool {
+	file := s.File(path)
+	return file != nil && slices.ContainsFunc(file.Touched, func(touched *outline.Decl) bool { return touched.Start == decl.Start && touched.Name == decl.Name })
+}
+
+// membersOf shows a long type by its heading and by the lines that declare or
+// first set the members in use, each with the comment above it.
+func (s *Source) membersOf(ref index.Ref, members map[string]bool) Excerpt {
+	lines := s.Lines(s.After, ref.Path)
+	functions := functionsByLine(ref.Outline, len(lines))
+	comments := map[int]bool{}
+	for _, comment := range ref.Outline.Comments {
+		comments[comment.End] = !comment.Trailing
+	}
+	wanted := map[int]bool{ref.Line: true}
+	for line := ref.Line + 1; line <= min(ref.End, len(lines)) && len(wanted) < maxMemberLines; line++ {
+		if in := functions[line]; comments[line] || in != nil && !slices.Contains([]string{"__init__", "constructor", "initialize", "__construct", ref.Name}, in.Name) {
+			continue
+		}
+		for u := range usesIn(lines[line-1]) {
+			if members[u.name] {
+				if wanted[line] = true; comments[line-1] {
+					wanted[line-1] = true
+				}
+			}
+		}
+	}
+	if len(wanted) == 1 {
+		return Excerpt{}
+	}
+	return Excerpt{Path: ref.Path, Symbol: ref.Symbol(), Lines: pick(lines, ref.Line, ref.End, func(line int) bool { return wanted[line] })}
+}

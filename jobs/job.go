@@ -1,0 +1,80 @@
+// Package jobs asks a model narrow questions about a change.
+//
+// Each job turns the change into items: the smallest things that it can judge,
+// each with bounded evidence. Answers are cached by item, and only the items
+// that miss are packed into requests. A packet's findings are verified as soon
+// as they arrive, so a review is two round trips deep.
+package jobs
+
+import (
+	"review/criteria"
+	"review/gitsrc"
+	"review/gitsrc/index"
+	"review/gitsrc/outline"
+	"review/jobs/evidence"
+)
+
+// job is one kind of question. Its rules are in criteria/NAME.md.
+type job struct {
+	name string
+	// items returns what there is to judge, the most valuable first.
+	items func(source *evidence.Source, rules *criteria.Set) ([]*item, error)
+	// entangled says that a finding may rest on code beyond its item, so that
+	// verifying must see the whole packet, and --deep is of use.
+	entangled bool
+}
+
+// all lists the jobs in the order in which they get the budget.
+func all() []job {
+	return []job{
+		{name: criteria.Defects, items: defectItems, entangled: true},
+		{name: criteria.Tests, items: testItems},
+		{name: criteria.Duplication, items: duplicationItems},
+		{name: criteria.Claims, items: claimItems},
+		{name: criteria.Hygiene, items: hygieneItems},
+		{name: criteria.Namer, items: nameItems},
+	}
+}
+
+// item is one thing to judge. Findings must quote its own lines.
+type item struct {
+	evidence.Excerpt
+
+	context []evidence.Excerpt
+	// message is set if the item is a commit message.
+	message *gitsrc.Message
+
+	// The rest is filled in by the run.
+
+	// rules are the job's criteria for the item's path.
+	rules *criteria.Set
+	// digest covers all that the answer depends on, besides who gives it.
+	digest string
+	record record
+	// left says why the item was not read, if a limit is to blame.
+	left error
+}
+
+// outlined returns the changed files that have an outline and are not fixtures,
+// which are often wrong on purpose.
+func outlined(source *evidence.Source) []*index.File {
+	var files []*index.File
+	for _, file := range source.Files {
+		if file.Outline != nil && !outline.IsFixture(file.Path) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// chosenNames returns a file's new declarations, less tests and the functions
+// whose names a language or framework dictates.
+func chosenNames(file *index.File) []*outline.Decl {
+	var decls []*outline.Decl
+	for _, decl := range file.Declared {
+		if !decl.Testing && !outline.IsTest(file.Path) && (!decl.Implicit || !decl.IsFunc()) {
+			decls = append(decls, decl)
+		}
+	}
+	return decls
+}

@@ -1,0 +1,89 @@
+package jobs
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"review/criteria"
+	"review/gitsrc/outline"
+	"review/report"
+)
+
+// ReportOnce moves to Dropped each model finding that has the cause of another
+// finding, a job's or a static one. Of the two the firmer stays, so no gate is
+// weakened; if they are level, the static one, or the more valuable job's.
+// Findings must have their symbols.
+func ReportOnce(result *report.Result) {
+	ranked := slices.Clone(result.Findings)
+	slices.SortStableFunc(ranked, func(a, b report.Finding) int {
+		switch {
+		case a.Severity == b.Severity:
+			return slices.Index(criteria.Jobs, a.Job) - slices.Index(criteria.Jobs, b.Job)
+		case a.Severity.AtLeast(b.Severity):
+			return -1
+		}
+		return 1
+	})
+	if !slices.ContainsFunc(ranked, func(f report.Finding) bool { return f.Job != criteria.Static }) {
+		return
+	}
+	result.Findings = nil
+	kept := map[string][]report.Finding{}
+	for _, f := range ranked {
+		at := slices.IndexFunc(kept[f.File], func(other report.Finding) bool { return oneCause(f, other) || oneCause(other, f) })
+		if at < 0 {
+			kept[f.File], result.Findings = append(kept[f.File], f), append(result.Findings, f)
+			continue
+		}
+		other := kept[f.File][at]
+		f.Reason = fmt.Sprintf("it has the same cause as %s at %s", other.Rule, other.Place())
+		result.Dropped = append(result.Dropped, f)
+	}
+}
+
+// oneCause reports whether a model's finding says what another in its file does.
+func oneCause(said, other report.Finding) bool {
+	if said.Job == criteria.Static || said.File == "" {
+		return false
+	}
+	sameLine := said.Line == other.Line
+	sameSymbol := sameLine || said.Symbol != "" && said.Symbol == other.Symbol
+	otherIs := func(rules ...string) bool {
+		return slices.ContainsFunc(rules, func(rule string) bool { return strings.HasPrefix(other.Rule, rule) })
+	}
+	if other.Job != criteria.Static && sameSymbol && (sameLine || said.Job != other.Job) && alike(said.Message, other.Message) {
+		return true
+	}
+	switch said.Rule {
+	case "cannot-fail", "passes-on-a-stub":
+		return sameSymbol && otherIs("assertion-always-true", "test-no-assertion")
+	case "skips-in-normal-conditions":
+		return sameSymbol && otherIs("test-weakened")
+	case "already-named":
+		return sameSymbol && otherIs("duplicate-body")
+	case "injection", "access-control":
+		return sameLine && otherIs("semgrep/", "ruff/S")
+	case "error-mishandled":
+		return sameLine && otherIs("error-swallowed", "staticcheck/SA", "go-vet/", "ruff/E722")
+	case "wrong-logic", "nil-or-bounds", "resource-leak", "race", "breaks-a-caller":
+		// An analyser's remarks on style and dead code have other causes.
+		return sameLine && other.Severity.AtLeast(criteria.Consider) &&
+			otherIs("go-build", "go-vet/", "staticcheck/SA", "tsc/", "mypy/", "ruff/", "cargo/", "shellcheck/", "semgrep/", "odin-check")
+	}
+	return false
+}
+
+// alike reports whether two messages share half of their telling words. Short
+// ones say too little to judge by.
+func alike(a, b string) bool {
+	const shortestWord, fewestWords = 4, 6
+	telling := func(message string) []string {
+		words := slices.DeleteFunc(outline.Words(message), func(word string) bool { return len(word) < shortestWord })
+		slices.Sort(words)
+		return slices.Compact(words)
+	}
+	ours, theirs := telling(a), telling(b)
+	shared := len(slices.DeleteFunc(slices.Clone(ours), func(word string) bool { return !slices.Contains(theirs, word) }))
+	return shared >= fewestWords && 2*shared >= max(len(ours), len(theirs))
+}

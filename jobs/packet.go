@@ -1,0 +1,163 @@
+package jobs
+
+import (
+	"slices"
+	"strings"
+
+	"review/cache"
+	"review/criteria"
+	"review/jobs/answer"
+	"review/jobs/evidence"
+	"review/jobs/provider"
+	"review/textdiff/secret"
+)
+
+// packetBytes is the evidence that one request aims for: enough to spread the
+// cost of the criteria, little enough to be read closely and answered soon.
+const packetBytes = 16 << 10
+
+// packet is the items of one request.
+type packet struct {
+	job   job
+	items []*item
+	// bare leaves the context out, for a model that cannot take it in.
+	bare bool
+}
+
+// pack divides items into packets, keeping their order.
+func pack(j job, items []*item) []packet {
+	var packets []packet
+	var held map[string]bool
+	size := 0
+	for _, it := range items {
+		if len(packets) == 0 || size+it.sizeBeside(held) > packetBytes {
+			packets, held, size = append(packets, packet{job: j}), map[string]bool{}, 0
+		}
+		size += it.sizeBeside(held)
+		for _, excerpt := range append([]evidence.Excerpt{it.Excerpt}, it.context...) {
+			held[nameOf(excerpt)] = true
+		}
+		last := &packets[len(packets)-1]
+		last.items = append(last.items, it)
+	}
+	return packets
+}
+
+// sizeBeside is what an item adds to a packet that holds some excerpts already.
+func (it *item) sizeBeside(held map[string]bool) int {
+	size := it.Size()
+	for _, excerpt := range it.context {
+		if !held[nameOf(excerpt)] {
+			size += excerpt.Size()
+		}
+	}
+	return size
+}
+
+func nameOf(excerpt evidence.Excerpt) string {
+	if excerpt.Symbol == "" {
+		return excerpt.Render("", false)
+	}
+	return excerpt.Path + "\x00" + excerpt.Symbol + "\x00" + excerpt.Role
+}
+
+// id is the same for the same items, wherever their lines have moved.
+func (p packet) id() cache.Key {
+	digests := make([]string, len(p.items))
+	for i, it := range p.items {
+		digests[i] = it.digest
+	}
+	return cache.KeyOf(digests...)
+}
+
+// halves splits a packet. It returns nothing for a single item.
+func (p packet) halves() []packet {
+	if len(p.items) < 2 {
+		return nil
+	}
+	half := len(p.items) / 2
+	return []packet{{job: p.job, items: p.items[:half]}, {job: p.job, items: p.items[half:]}}
+}
+
+// smaller returns packets that may fit where this one was too long.
+func (p packet) smaller() []packet {
+	if len(p.items) == 1 && !p.bare && len(p.items[0].context) > 0 {
+		p.bare = true
+		return []packet{p}
+	}
+	return p.halves()
+}
+
+// evidence writes each item with its context. Context that the packet shows
+// elsewhere, as an item or for another one, is not repeated.
+func (p packet) evidence() string {
+	type line struct {
+		path   string
+		number int
+	}
+	shown, listed := map[line]bool{}, map[string]bool{}
+	show := func(excerpt evidence.Excerpt) (news bool) {
+		for _, l := range excerpt.Lines {
+			if at := (line{excerpt.Path, l.Number}); l.Mark != evidence.Removed && l.Mark != evidence.Omitted {
+				news = news || l.Number == 0 || !shown[at]
+				shown[at] = true
+			}
+		}
+		return news
+	}
+	for _, it := range p.items {
+		show(it.Excerpt)
+	}
+	var text strings.Builder
+	for _, it := range p.items {
+		text.WriteString(it.Render("item", true))
+		for _, excerpt := range it.context {
+			// Only entangled jobs show both from one side, where line numbers agree.
+			if rendered := excerpt.Render("context", false); !p.bare && !listed[rendered] && (show(excerpt) || !p.job.entangled) {
+				listed[rendered] = true
+				text.WriteString(rendered)
+			}
+		}
+	}
+	return text.String()
+}
+
+// findRequest asks for a packet's findings. What holds for every path is in the
+// system text, which a provider can cache, and the rest heads the prompt.
+func (r *run) findRequest(p packet) provider.Request {
+	general := r.Criteria.Of(p.job.name).For("").Instructions()
+	var particular []string
+	for _, it := range p.items {
+		for _, instruction := range it.rules.Instructions() {
+			if !slices.Contains(general, instruction) && !slices.Contains(particular, instruction) {
+				particular = append(particular, instruction)
+			}
+		}
+	}
+	return provider.Request{
+		Job:    p.job.name,
+		System: secret.Redact(fill(r.Templates.find, general)),
+		Prompt: secret.Redact(strings.Join(append(particular, ""), "\n")) + p.evidence(),
+		Schema: answer.FindingsSchema(ruleIDs(p)...),
+	}
+}
+
+func ruleIDs(p packet) []string {
+	var ids []string
+	for _, it := range p.items {
+		for _, rule := range it.rules.Rules {
+			if !slices.Contains(ids, rule.ID) {
+				ids = append(ids, rule.ID)
+			}
+		}
+	}
+	return ids
+}
+
+// citedRules returns the rules that the findings cite, in the criteria's order.
+func (r *run) citedRules(findings []claim) *criteria.Set {
+	uncited := func(rule criteria.Rule) bool {
+		return !slices.ContainsFunc(findings, func(c claim) bool { return c.Rule == rule.ID })
+	}
+	return &criteria.Set{Rules: slices.DeleteFunc(slices.Clone(r.Criteria.Rules), uncited)}
+}

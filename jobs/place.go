@@ -1,0 +1,188 @@
+package jobs
+
+import (
+	"cmp"
+	"math"
+	"regexp"
+	"slices"
+	"sort"
+	"strings"
+	"sync"
+
+	"review/criteria"
+	"review/jobs/answer"
+	"review/jobs/evidence"
+	"review/report"
+	"review/textdiff/secret"
+)
+
+// maxWording bounds what a rambling model adds to a report.
+const maxWording = 1200
+
+// Why a finding is dropped.
+const (
+	unknownRule  = "its rule is not one of this job's for that file"
+	unknownFile  = "its file is not in the evidence"
+	unknownQuote = "its quote is in no item"
+	unstated     = "it has no message"
+)
+
+func wording(text string) string { return evidence.Clip(secret.Redact(text), maxWording) }
+
+// place ties a model's finding to a line of one of the packet's items, and adds
+// it to that item's record. It returns why it could not, or "".
+func (p packet) place(said answer.Finding, byLine bool) (reason string) {
+	if said.Message == "" {
+		return unstated
+	}
+	if !slices.ContainsFunc(p.items, func(it *item) bool { _, known := it.rules.Rule(said.Rule); return known }) {
+		return unknownRule
+	}
+	if !p.shows(said.File) {
+		return unknownFile
+	}
+	it, at := p.locate(said, byLine)
+	if it == nil {
+		return unknownQuote
+	}
+	rule, known := it.rules.Rule(said.Rule)
+	if !known {
+		return unknownRule
+	}
+	found := placed{Rule: rule.ID, Severity: capped(cmp.Or(said.Severity, rule.Severity), rule.Severity), At: at, Message: wording(said.Message), Fix: wording(said.Fix)}
+	if !slices.Contains(it.record.Findings, found) {
+		it.record.Findings = append(it.record.Findings, found)
+	}
+	return ""
+}
+
+func capped(severity, limit criteria.Severity) criteria.Severity {
+	if severity.AtLeast(limit) {
+		return limit
+	}
+	return severity
+}
+
+func (p packet) dropped(said answer.Finding, reason string) report.Finding {
+	return report.Finding{
+		Job: p.job.name, Rule: wording(said.Rule), Severity: cmp.Or(said.Severity, criteria.Note), File: wording(said.File), Line: said.Line,
+		Message: wording(said.Message), Fix: wording(said.Fix), Snippet: wording(said.Quote), Reason: reason,
+	}
+}
+
+// shows reports whether a file that a model names is in the packet. Naming none
+// is allowed, and for a message any name is ignored.
+func (p packet) shows(file string) bool {
+	return file == "" || slices.ContainsFunc(p.items, func(it *item) bool {
+		inContext := func(excerpt evidence.Excerpt) bool { return names(file, excerpt.Path) }
+		return it.message != nil || names(file, it.Path) || slices.ContainsFunc(it.context, inContext)
+	})
+}
+
+// names accepts a path with folders left off or added in front, as in "b/x.go".
+func names(written, path string) bool {
+	written, path = "/"+strings.ReplaceAll(written, `\`, "/"), "/"+strings.ReplaceAll(evidence.OneLine(path), `\`, "/")
+	return strings.HasSuffix(written, path) || strings.HasSuffix(path, written)
+}
+
+// locate finds the quote. The stated file and line only break ties, unless the
+// answer was recovered from lines of text, which have no quotes.
+func (p packet) locate(said answer.Finding, byLine bool) (best *item, bestAt int) {
+	bestCost := math.MaxInt
+	for _, it := range p.items {
+		var matches []int
+		switch {
+		case it.message != nil && len(p.items) == 1 && strings.TrimSpace(said.Quote) == "":
+			matches = []int{0}
+		case byLine:
+			at := slices.IndexFunc(it.Lines, func(line evidence.Line) bool { return line.Number == said.Line && line.Mark != evidence.Removed })
+			if at >= 0 && said.Line > 0 && names(said.File, it.Path) {
+				matches = []int{at}
+			}
+		default:
+			matches = quoted(it.Lines, said.Quote)
+		}
+		for _, at := range matches {
+			if cost := misfit(said, it, it.Lines[at]); cost < bestCost {
+				best, bestAt, bestCost = it, at, cost
+			}
+		}
+	}
+	return best, bestAt
+}
+
+// misfit prefers the stated file, then the nearest line, then an added one.
+func misfit(said answer.Finding, it *item, line evidence.Line) int {
+	const otherFile, farthest = 1 << 28, 1 << 24
+	cost := 0
+	if said.Line > 0 {
+		cost = 4 * min(max(said.Line-line.Number, line.Number-said.Line), farthest)
+	}
+	switch line.Mark {
+	case evidence.Kept:
+		cost++
+	case evidence.Removed:
+		cost += 2
+	}
+	if said.File != it.Path {
+		cost += otherFile
+	}
+	if !names(said.File, it.Path) {
+		cost += otherFile
+	}
+	return cost
+}
+
+var margin = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^ *\d*[-+|]`) })
+
+// quoted returns where a quote starts in the lines, whatever its spacing. It
+// forgives copied margins, and lines left out from the middle.
+func quoted(lines []evidence.Line, quote string) []int {
+	bare := margin().ReplaceAllString(quote, "")
+	for _, text := range []string{quote, bare, strings.Trim(bare, "` \n")} {
+		if found := occurrences(lines, text); len(found) > 0 {
+			return found
+		}
+	}
+	var first []int
+	for part := range strings.Lines(bare) {
+		if strings.Trim(part, ".… \t\r\n") == "" {
+			continue
+		}
+		found := occurrences(lines, part)
+		if len(found) == 0 {
+			return nil
+		}
+		if first == nil {
+			first = found
+		}
+	}
+	return first
+}
+
+// occurrences searches the new text, and then the old.
+func occurrences(lines []evidence.Line, quote string) []int {
+	quote = squeeze(quote)
+	var found []int
+	for _, absent := range []evidence.Mark{evidence.Removed, evidence.Added} {
+		var text strings.Builder
+		ends := make([]int, len(lines))
+		for i, line := range lines {
+			if line.Mark != absent {
+				text.WriteString(squeeze(line.Text))
+			}
+			ends[i] = text.Len()
+		}
+		for from := 0; quote != ""; {
+			offset := strings.Index(text.String()[from:], quote)
+			if offset < 0 {
+				break
+			}
+			at := sort.SearchInts(ends, from+offset+1)
+			found, from = append(found, at), ends[at]
+		}
+	}
+	return found
+}
+
+func squeeze(text string) string { return strings.Join(strings.Fields(evidence.OneLine(text)), "") }

@@ -1,0 +1,114 @@
+package jobs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"review/criteria"
+	"review/jobs/answer"
+	"review/jobs/evidence"
+	"review/jobs/provider"
+	"review/report"
+	"review/textdiff/secret"
+)
+
+// claim is a finding that awaits a verdict, with its item.
+type claim struct {
+	*placed
+
+	item *item
+}
+
+// unverified returns the findings in a packet that should get a verdict.
+func (r *run) unverified(p packet) []claim {
+	var claims []claim
+	for _, it := range p.items {
+		for i := range it.record.Findings {
+			if found := &it.record.Findings[i]; !r.NoVerify && found.Verdict == unasked && found.Severity.AtLeast(criteria.Consider) && r.Enabled(found.Rule) {
+				claims = append(claims, claim{found, it})
+			}
+		}
+	}
+	return claims
+}
+
+// verify has a packet's findings read a second time. Whatever goes wrong, they
+// stand, unverified.
+func (t *task) verify(ctx context.Context, p packet) {
+	claims := t.unverified(p)
+	if len(claims) == 0 {
+		return
+	}
+	if !p.job.entangled {
+		p.items = slices.DeleteFunc(slices.Clone(p.items), func(it *item) bool {
+			return !slices.ContainsFunc(claims, func(c claim) bool { return c.item == it })
+		})
+	}
+	verdicts, _, err := read(t.asking(ctx, t.verifyRequest(p, claims)), readVerdicts)
+	switch smaller := p.smaller(); {
+	case err == nil:
+		decide(claims, verdicts)
+		t.bill(p.items)
+		t.store(p.items)
+	case errors.As(err, new(*provider.OpenAsk)):
+	case errors.Is(err, provider.ErrTooLong) && len(smaller) > 0:
+		for _, part := range smaller {
+			t.verify(ctx, part)
+		}
+	case errors.As(err, new(overBudget)):
+		gap := report.Gap{Name: "verify", Reason: "some findings stand unverified: " + err.Error()}
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		if !slices.Contains(t.result.Skipped, gap) {
+			t.result.Skipped = append(t.result.Skipped, gap)
+		}
+	default:
+		t.fail("verify", fmt.Errorf("some findings stand unverified: %w", cmp.Or(context.Cause(ctx), err)))
+	}
+}
+
+// readVerdicts takes an answer of findings for one that gives no verdict: a
+// fixture answers every request alike.
+func readVerdicts(text string) ([]answer.Verdict, error) {
+	verdicts, err := answer.ReadVerdicts(text)
+	if err != nil {
+		if _, notFindings := answer.ReadFindings(text); notFindings == nil {
+			return nil, nil
+		}
+	}
+	return verdicts, err
+}
+
+// decide lets the first verdict on each finding count.
+func decide(claims []claim, verdicts []answer.Verdict) {
+	for i, c := range claims {
+		switch at := slices.IndexFunc(verdicts, func(v answer.Verdict) bool { return v.Finding == i+1 }); {
+		case at < 0:
+			c.Verdict = undecided
+		case verdicts[at].Holds:
+			c.Verdict = holds
+		default:
+			c.Verdict, c.Reason = falls, cmp.Or(wording(verdicts[at].Reason), "refuted on a second reading")
+		}
+	}
+}
+
+func (r *run) verifyRequest(p packet, claims []claim) provider.Request {
+	var prompt strings.Builder
+	prompt.WriteString(p.evidence() + r.alsoRead(p) + "## findings\n")
+	for i, c := range claims {
+		line := c.item.Lines[c.At]
+		place := report.Finding{File: c.item.Path, Line: line.Number}.Place()
+		prompt.WriteString(evidence.OneLine(fmt.Sprintf("%d. [%s] %s `%s`: %s", i+1, c.Rule, secret.Redact(place), strings.TrimSpace(line.Text), c.Message)) + "\n")
+	}
+	return provider.Request{
+		Job:    p.job.name,
+		System: secret.Redact(fill(r.Templates.verify, r.citedRules(claims).Instructions())),
+		Prompt: prompt.String(),
+		Schema: answer.VerdictsSchema(),
+	}
+}
