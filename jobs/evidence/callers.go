@@ -94,7 +94,7 @@ func (s *Source) usersIn(p place, target index.Ref, gone bool) []Excerpt {
 			continue
 		}
 		function, around := functions[number], p.outline.At(number)
-		if around != nil && (around.Name == target.Name && around.Line == number || number < around.Start || !gone && s.touches(p.path, around)) {
+		if around != nil && (around.Name == target.Name && around.Start == number || number < around.Start || !gone && s.touches(p.path, around)) {
 			continue
 		}
 		first, last := number, number
@@ -157,7 +157,7 @@ func callSite(file string, lines []string, function *outline.Decl, call int, nam
 		}
 	}
 	keep := func(line int) bool {
-		return line <= function.Line || function.End-function.Start < wholeCallerLines ||
+		return line <= function.Start || function.End-function.Start < wholeCallerLines ||
 			slices.ContainsFunc(calls, func(call int) bool { return call-beforeCall <= line && line <= call+afterCall })
 	}
 	return Excerpt{Path: file, Symbol: function.Symbol(), Role: "uses " + name, Lines: pick(lines, function.Start, function.End, keep)}

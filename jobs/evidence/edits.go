@@ -73,7 +73,7 @@ func (s *Source) rows(file *index.File) []row {
 	heirs := heirsOf(file, oldOwners, owners)
 	named := map[int]*outline.Decl{}
 	for _, decl := range file.Removed {
-		named[decl.Line] = decl
+		named[decl.Start] = decl
 	}
 	rows := make([]row, 0, len(after))
 	next := 1
@@ -133,10 +133,10 @@ func heirsOf(file *index.File, oldOwners, owners []*outline.Decl) map[*outline.D
 		if _, known := heirs[old]; known {
 			continue
 		}
-		place, _ := textdiff.MapLine(file.Hunks, old.Line)
+		place, _ := textdiff.MapLine(file.Hunks, old.Start)
 		inPlace := owners[min(place, len(owners)-1)]
 		heirs[old] = bySymbol[old.Symbol()]
-		if inPlace != nil && (inPlace.Symbol() == old.Symbol() || heirs[old] == nil && file.Adds(inPlace.Line)) {
+		if inPlace != nil && (inPlace.Symbol() == old.Symbol() || heirs[old] == nil && file.Adds(inPlace.Start)) {
 			heirs[old] = inPlace
 		}
 	}
@@ -155,7 +155,7 @@ func abridge(rows []row, function *outline.Decl) []row {
 	}
 	near := nearChanges(rows, nearInFunction, func(int) bool { return true }, row.changed)
 	for i, r := range rows {
-		if !near[i] && (r.Number < function.Start || r.Number > function.Line+2) {
+		if !near[i] && (r.Number < function.Start || r.Number > function.Start+2) {
 			rows[i].Mark, rows[i].Text = Omitted, ""
 		}
 	}

@@ -71,7 +71,7 @@ func (s *Source) ranked(p place, edit Edit, uses []use, weights map[use]int) []i
 			continue
 		}
 		for _, ref := range meant {
-			if ranks[ref.Decl] > 0 || ref.Path == edit.Path && shown[ref.Line] {
+			if ranks[ref.Decl] > 0 || ref.Path == edit.Path && shown[ref.Start] {
 				continue
 			}
 			refs, ranks[ref.Decl] = append(refs, ref), weights[u]
@@ -102,8 +102,8 @@ func (s *Source) membersOf(ref index.Ref, members map[string]bool) Excerpt {
 	for _, comment := range ref.Outline.Comments {
 		comments[comment.End] = !comment.Trailing
 	}
-	wanted := map[int]bool{ref.Line: true}
-	for line := ref.Line + 1; line <= min(ref.End, len(lines)) && len(wanted) < maxMemberLines; line++ {
+	wanted := map[int]bool{ref.Start: true}
+	for line := ref.Start + 1; line <= min(ref.End, len(lines)) && len(wanted) < maxMemberLines; line++ {
 		if in := functions[line]; comments[line] || in != nil && !slices.Contains([]string{"__init__", "constructor", "initialize", "__construct", ref.Name}, in.Name) {
 			continue
 		}
@@ -118,5 +118,5 @@ func (s *Source) membersOf(ref index.Ref, members map[string]bool) Excerpt {
 	if len(wanted) == 1 {
 		return Excerpt{}
 	}
-	return Excerpt{Path: ref.Path, Symbol: ref.Symbol(), Lines: pick(lines, ref.Line, ref.End, func(line int) bool { return wanted[line] })}
+	return Excerpt{Path: ref.Path, Symbol: ref.Symbol(), Lines: pick(lines, ref.Start, ref.End, func(line int) bool { return wanted[line] })}
 }
