@@ -48,6 +48,7 @@ func Rules() []criteria.Rule {
 
 // Run runs the analysers that apply to the change, side by side.
 func Run(ctx context.Context, change *index.Change, options Options) report.Result {
+	options = options.For(change.Change)
 	var wanted []analyzer
 	if golang.Applies(change.Change, options) {
 		wanted = append(wanted, analyzer{"go", func(ctx context.Context) report.Result { return golang.Analyze(ctx, change, options) }})

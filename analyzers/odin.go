@@ -15,15 +15,16 @@ import (
 )
 
 var odin = tool{
-	id:      "odin-check",
-	summary: "An Odin package that the change touches does not compile, or has a warning on an added line.",
-	detail:  "Runs `odin check` on each touched package. Errors are must-fix, and warnings consider.",
-	program: "odin",
-	install: "get it from https://odin-lang.org/docs/install/",
-	need:    workspace.Need{Borrows: isOdin},
-	handles: func(file *gitsrc.File) bool { return isOdin(file.Path) },
-	units:   odinPackages,
-	check:   checkOdin,
+	id:          "odin-check",
+	summary:     "An Odin package that the change touches does not compile, or has a warning on an added line.",
+	detail:      "Runs `odin check` on each touched package. Errors are must-fix, and warnings consider.",
+	program:     "odin",
+	versionFlag: "version",
+	install:     "get it from https://odin-lang.org/docs/install/",
+	need:        workspace.Need{Borrows: isOdin},
+	handles:     func(file *gitsrc.File) bool { return isOdin(file.Path) },
+	units:       odinPackages,
+	check:       checkOdin,
 }
 
 func isOdin(file string) bool { return hasExtension(file, ".odin") }

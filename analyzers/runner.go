@@ -12,7 +12,6 @@ import (
 	"review/cache"
 	"review/gitsrc"
 	"review/report"
-	"review/textdiff/secret"
 )
 
 // unavailable is why a tool that applies does not run. It is no failure.
@@ -126,12 +125,9 @@ func (r *runner) outcomeOf(ctx context.Context, tree *gitsrc.Tree, u unit) (outc
 func (r *runner) onDisk(ctx context.Context, tree *gitsrc.Tree) (_ *workspace.Folder, err error) {
 	switch {
 	case r.folder == nil:
-		need, cacheDir := r.need, r.options.CacheDir
+		need := r.need
 		need.Name = r.id
-		if slices.ContainsFunc(r.change.Files, r.wouldCopySecret) {
-			cacheDir = "" // the copy and the tool's cache then end with this run
-		}
-		r.folder, err = workspace.Open(ctx, r.change.Repo, tree, cacheDir, need)
+		r.folder, err = workspace.Open(ctx, r.change.Repo, tree, r.options, need)
 	case r.holds != tree:
 		err = r.folder.Switch(ctx, tree)
 	}
@@ -139,10 +135,6 @@ func (r *runner) onDisk(ctx context.Context, tree *gitsrc.Tree) (_ *workspace.Fo
 		r.holds = nil
 	}
 	return r.folder, err
-}
-
-func (r *runner) wouldCopySecret(file *gitsrc.File) bool {
-	return r.need.Selects(file.Path) && len(secret.Find(file.New.Text))+len(secret.Find(file.Old.Text)) > 0
 }
 
 // keepNew reports those of the errors off the added lines that the same tool

@@ -39,7 +39,7 @@ func (c *invocation) permit() error {
 func (c *invocation) executes() string {
 	for _, folder := range upFrom(c.Dir) {
 		// The shims of asdf and mise obey this file.
-		if file := path.Join(folder, ".tool-versions"); strings.Contains(textOf(c.tree, file), "path:") {
+		if file := path.Join(folder, ".tool-versions"); c.tree != nil && strings.Contains(textOf(c.tree, file), "path:") {
 			return file + " can choose a program of the repository's"
 		}
 	}

@@ -190,3 +190,10 @@ func TestMarkdownRendersAnyTextAsText(t *testing.T) {
 		}
 	})
 }
+
+func TestClippyLintCanBeDismissed(t *testing.T) {
+	found := Dismissals("a.rs", []string{"// review:ignore cargo/clippy::eq_op: true only for NaN"}, nil)
+	if len(found) != 1 || found[0].Rule != "cargo/clippy::eq_op" || found[0].Reason != "true only for NaN" {
+		t.Errorf("got %+v", found)
+	}
+}

@@ -29,7 +29,7 @@ type Dismissal struct {
 // The text before the comment is captured, to rule out strings and examples.
 var dismissalPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^(.*?)(?://[/!]?|/\*+|#+|--|;+|%+|<!--|\(\*|\{-|^\s*\*|^\s*'|^\s*rem\s|^\s*\.\.\s)\s*` +
-		DismissalMarker + `\s+([\w/.-]*\w)[:,]?\s+(.*?)\s*(?:\*/\}?|-->|\*\)|-\}|#\}|%>)?\s*$`)
+		DismissalMarker + `\s+([\w/.:-]*\w)[:,]?\s+(.*?)\s*(?:\*/\}?|-->|\*\)|-\}|#\}|%>)?\s*$`)
 })
 
 // Dismissals returns the dismissals in a file. One with no reason does not

@@ -4,6 +4,8 @@ import (
 	"time"
 
 	"review/cache"
+	"review/gitsrc"
+	"review/textdiff/secret"
 )
 
 // Options are what every analyser is given besides the change.
@@ -25,6 +27,25 @@ type Options struct {
 	SemgrepRuleset string
 	// Finished, if set, is called as each analyser ends, from its goroutine.
 	Finished func(name string, took time.Duration)
+
+	changed []*gitsrc.File
+}
+
+// For returns the options for reviewing one change.
+func (o Options) For(change *gitsrc.Change) Options {
+	o.changed = change.Files
+	return o
+}
+
+// cacheDirFor returns "" if a changed file that the tool reads holds a
+// credential. The copy and the tool's cache then end with the run.
+func (o Options) cacheDirFor(need Need) string {
+	for _, file := range o.changed {
+		if need.Selects(file.Path) && len(secret.Find(file.New.Text))+len(secret.Find(file.Old.Text)) > 0 {
+			return ""
+		}
+	}
+	return o.CacheDir
 }
 
 // Wants reports whether the analyser with that id is to run.

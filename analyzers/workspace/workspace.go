@@ -47,8 +47,8 @@ type Folder struct {
 }
 
 // Open puts tree on disk. The caller must close the folder.
-func Open(ctx context.Context, repo *gitsrc.Repo, tree *gitsrc.Tree, cacheDir string, need Need) (*Folder, error) {
-	slot, err := takeSlot(ctx, cacheDir, need.Name, repo.GitDir)
+func Open(ctx context.Context, repo *gitsrc.Repo, tree *gitsrc.Tree, options Options, need Need) (*Folder, error) {
+	slot, err := takeSlot(ctx, options.cacheDirFor(need), need.Name, repo.GitDir)
 	if err != nil {
 		return nil, fmt.Errorf("making room for a copy of the reviewed files: %w", err)
 	}

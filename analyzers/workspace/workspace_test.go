@@ -15,7 +15,7 @@ import (
 
 func open(t *testing.T, change *gitsrc.Change, cacheDir string, need Need) *Folder {
 	t.Helper()
-	folder, err := Open(t.Context(), change.Repo, change.New, cacheDir, need)
+	folder, err := Open(t.Context(), change.Repo, change.New, Options{CacheDir: cacheDir}, need)
 	if err != nil {
 		t.Fatal(err)
 	}

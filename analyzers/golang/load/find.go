@@ -208,7 +208,7 @@ func (b *build) locate(paths []string) error {
 		return nil
 	}
 	l := b.loader
-	disk, err := workspace.Open(l.ctx, l.repo, l.tree, l.options.CacheDir, workspace.Need{
+	disk, err := workspace.Open(l.ctx, l.repo, l.tree, l.options, workspace.Need{
 		Name: "go-list", Writes: b.workspace, // to go.work.sum
 		Reads: func(file string) bool {
 			return slices.Contains([]string{"go.mod", "go.sum", "go.work", "go.work.sum"}, path.Base(file))

@@ -90,7 +90,7 @@ func (l *Loader) onDisk() (string, error) {
 	defer l.diskMu.Unlock()
 	if l.disk == nil {
 		// The go command may update go.work.sum, whatever it is told.
-		disk, err := workspace.Open(l.ctx, l.repo, l.tree, l.options.CacheDir, workspace.Need{Name: "go", Writes: true})
+		disk, err := workspace.Open(l.ctx, l.repo, l.tree, l.options, workspace.Need{Name: "go", Writes: true})
 		if err != nil {
 			return "", err
 		}
