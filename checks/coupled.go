@@ -9,6 +9,7 @@ import (
 
 	"review/criteria"
 	"review/gitsrc"
+	"review/gitsrc/outline"
 	"review/report"
 )
 
@@ -25,7 +26,7 @@ var historyCoupledFile = &Check{
 		Summary: "A file changes without the one that nearly always changes with it.",
 		Detail: "Two files that move together often state one thing twice, so the other may have been forgotten. " +
 			"It is measured over the 1,000 commits before the change, and names three partners at most. " +
-			"Commits of over 100 files, partners that are gone, and manifests with their lock files are spared.",
+			"Commits of over 100 files, partners that are gone, manifests with their lock files, and a test that changes without its code are spared.",
 	},
 	Thresholds: []*Threshold{minJaccard, minShared},
 	Run: func(in *Input) []report.Finding {
@@ -33,7 +34,7 @@ var historyCoupledFile = &Check{
 		var findings []report.Finding
 		for _, pair := range coupledPairs(in) {
 			named := slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Distinct == pair.partner })
-			if len(findings) < mostPairs && !named && !areDependencyFiles(pair.file, pair.partner) && isLeftAlone(in, pair.partner) {
+			if len(findings) < mostPairs && !named && !pair.isIdle() && isLeftAlone(in, pair.partner) {
 				findings = append(findings, report.Finding{
 					File: pair.file, Distinct: pair.partner,
 					Message: fmt.Sprintf("%s is unchanged, but changed with this file in %d of the %d commits that touched either", pair.partner, pair.shared, pair.either),
@@ -83,6 +84,12 @@ func coupledPairs(in *Input) []coupling {
 		return cmp.Or(b.shared*a.either-a.shared*b.either, b.shared-a.shared, strings.Compare(a.file, b.file), strings.Compare(a.partner, b.partner))
 	})
 	return pairs
+}
+
+// isIdle reports whether the file can be expected to change alone, however
+// seldom it has: a test needs nothing of the code that it tests.
+func (c coupling) isIdle() bool {
+	return outline.IsTest(c.file) && !outline.IsTest(c.partner) && outline.Language(c.partner) != "" || areDependencyFiles(c.file, c.partner)
 }
 
 // isLeftAlone asks the trees, as the change may be cut down to some paths.

@@ -83,7 +83,7 @@ type denseLines struct {
 
 func denseLinesOf(lines []string, start, end int) (dense denseLines) {
 	for number := start; number < end; number++ {
-		if squeezed := withoutSpace(lines[number-1]); squeezed != "" {
+		if squeezed := without(lines[number-1], " \t\r"); squeezed != "" {
 			dense.numbers = append(dense.numbers, number)
 			dense.text = append(dense.text, lines[number-1])
 			dense.squeezed = append(dense.squeezed, squeezed)
@@ -92,13 +92,14 @@ func denseLinesOf(lines []string, start, end int) (dense denseLines) {
 	return dense
 }
 
-func withoutSpace(line string) string {
-	return strings.Map(func(r rune) rune {
-		if r == ' ' || r == '\t' || r == '\r' {
-			return -1
+func without(text, unwanted string) string {
+	kept := make([]byte, 0, len(text))
+	for i := range len(text) {
+		if strings.IndexByte(unwanted, text[i]) < 0 {
+			kept = append(kept, text[i])
 		}
-		return r
-	}, line)
+	}
+	return string(kept)
 }
 
 func reformattingOf(file *index.File) (found reformatting) {
@@ -140,11 +141,18 @@ func (r *reformatting) sort(before, after denseLines) {
 		if size := max(len(removed), len(added)); size > 0 && strings.Join(removed, "") == strings.Join(added, "") {
 			r.addWhitespace(after.numbers[now], size)
 		} else {
-			r.logic += size
+			if bareOf(removed) != bareOf(added) {
+				r.logic += size
+			}
 			renested = renested || slices.ContainsFunc(removed, changesNesting) || slices.ContainsFunc(added, changesNesting)
 		}
 		was, now = was+edit.OldCount, now+edit.NewCount
 	}
+}
+
+// bareOf drops the punctuation that formatters add and remove as they rewrap.
+func bareOf(squeezed []string) string {
+	return without(strings.Join(squeezed, ""), ",;(){}\"'")
 }
 
 func changesNesting(squeezed string) bool {

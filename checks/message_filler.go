@@ -81,8 +81,10 @@ var (
 	boilerplateBytes = &Threshold{Name: "bytes", Default: 400, HigherIsLooser: true}
 
 	// listedItem matches what the lines of a generated list hold: a version, a
-	// link or a commit id.
-	listedItem = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d\.\d|https?://|\b[0-9a-f]{7,40}\b`) })
+	// link, a commit id, a field with a one-word value, or no word at all.
+	listedItem = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\d\.\d|https?://|\b[0-9a-f]{7,40}\b|^[\s-]*[a-z-]+:( \S+)?$|^\PL*$`)
+	})
 )
 
 var messageBoilerplate = &Check{

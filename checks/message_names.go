@@ -11,6 +11,7 @@ import (
 
 	"review/criteria"
 	"review/gitsrc"
+	"review/gitsrc/index"
 	"review/gitsrc/outline"
 	"review/report"
 )
@@ -21,13 +22,13 @@ var messageNamesUnknown = &Check{
 		Summary: "The message names an identifier or a file that is in neither the change nor the repository.",
 		Detail: "The name is misspelt, was changed after the message was written, or never existed, and a search for it will fail. " +
 			"A name is a word in camelCase or snake_case, a call, a path, or a word in backticks. " +
-			"Brands such as gRPC, links, pasted output and names from earlier subjects are spared.",
+			"Brands such as gRPC, links, pasted output, names from earlier subjects, and names that the body mentions only as background are spared.",
 	},
 	OfMessage: true,
 	Run: func(in *Input) []report.Finding {
 		const mostNamed = 5
 		var unknown []string
-		for _, name := range namesIn(in.Message.Subject + "\n" + in.Message.Prose()) {
+		for _, name := range claimedNames(in) {
 			if len(unknown) < mostNamed && !isKnown(in, name) {
 				unknown = append(unknown, name)
 			}
@@ -51,32 +52,69 @@ var (
 	nameShape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`?[\\w./*-]*[\\w*](?:\\(\\))?[(`]?") })
 )
 
-// namesIn returns the identifiers and paths that a text mentions, once each.
-func namesIn(text string) []string {
-	const mostRead = 200 // of a pasted change log, say
-	var names []string
-	for _, word := range nameShape().FindAllString(notOurs().ReplaceAllString(text, " "), -1) {
-		quoted := len(word) > 2 && word[0] == '`' && word[len(word)-1] == '`'
-		word = strings.Trim(word, "`")
-		called := strings.HasSuffix(word, "()")
-		word = strings.Trim(strings.TrimPrefix(word, "./"), "()")
-		var found []string
-		switch {
-		case strings.Contains(word, "*"):
-		case isFileName(word):
-			found = []string{word}
-		default:
-			parts := strings.FieldsFunc(word, func(r rune) bool { return strings.ContainsRune("./-", r) })
-			for i, part := range parts {
-				if isIdentifier(part, called && i == len(parts)-1 || quoted && !strings.ContainsAny(word, "/-")) {
-					found = append(found, part)
+// changeWords announce that what follows is a part of the change.
+const changeWords = " add added adding adds called calls change changed changes create created creates delete deleted deletes drop dropped drops " +
+	"export exports expose exposes extract extracted extracts fix fixed fixes implement implemented implements introduce introduced introduces " +
+	"move moved moves new now refactor refactored refactors remove removed removes rename renamed renames replace replaced replaces " +
+	"rewrite rewrites see split update updated updates use uses wire wires "
+
+// claimedNames returns the names that the message gives as this repository's
+// own, once each. A body also explains other software, whose names belong
+// nowhere here, so there a name counts only if it opens a sentence, follows a
+// word such as "add", or resembles a name that the change touches.
+func claimedNames(in *Input) (names []string) {
+	const mostRead, reach = 200, 6 // names, as of a pasted change log; words after a change word
+	for i, text := range []string{in.Message.Subject, in.Message.Prose()} {
+		opening, announced := true, 0
+		for field := range strings.FieldsSeq(strings.ReplaceAll(notOurs().ReplaceAllString(text, " _ "), `\n`, " ")) {
+			for _, word := range nameShape().FindAllString(field, -1) {
+				for _, name := range namesIn(word) {
+					if len(names) < mostRead && !slices.Contains(names, name) && (i == 0 || opening || announced > 0 || resemblesTouched(in, name)) {
+						names = append(names, name)
+					}
 				}
 			}
-		}
-		for _, name := range found {
-			if len(names) < mostRead && !slices.Contains(names, name) {
-				names = append(names, name)
+			word := strings.ToLower(field)
+			if announced--; isListed(changeWords, word) || opening && word == "call" {
+				announced = reach
 			}
+			if opening = field == "-" || field == "*" || strings.HasSuffix(field, "."); opening {
+				announced = 0
+			}
+		}
+	}
+	return names
+}
+
+// resemblesTouched reports whether most of a name's words are those of a
+// declaration in the change.
+func resemblesTouched(in *Input, name string) bool {
+	words := outline.Words(name)
+	resembles := func(decl *outline.Decl) bool {
+		shared := slices.DeleteFunc(outline.Words(decl.Name), func(word string) bool { return !slices.Contains(words, word) })
+		return len(shared) > 1 && 2*len(shared) > len(words)
+	}
+	return slices.ContainsFunc(in.Files, func(file *index.File) bool { return slices.ContainsFunc(file.Touched, resembles) })
+}
+
+// namesIn returns the file or the identifiers that one word names.
+func namesIn(word string) (names []string) {
+	quoted := len(word) > 2 && word[0] == '`' && word[len(word)-1] == '`'
+	word = strings.Trim(word, "`")
+	called := strings.HasSuffix(word, "()")
+	word = strings.Trim(strings.TrimPrefix(word, "./"), "()")
+	switch {
+	case strings.Contains(word, "*") || strings.Contains(strings.ToLower(word), "xxx"): // a family of names
+		return nil
+	case isFileName(word) && isFileName(path.Dir(word)): // a.go/b.go
+		return []string{path.Base(word)}
+	case isFileName(word):
+		return []string{word}
+	}
+	parts := strings.FieldsFunc(word, func(r rune) bool { return strings.ContainsRune("./-", r) })
+	for i, part := range parts {
+		if isIdentifier(part, called && i == len(parts)-1 || quoted && !strings.ContainsAny(word, "/-")) {
+			names = append(names, part)
 		}
 	}
 	return names
@@ -127,8 +165,10 @@ func isIdentifier(word string, marked bool) bool {
 func isKnown(in *Input, name string) bool {
 	files := in.Change.Change.Files
 	holds := func(file *gitsrc.File) bool {
-		return strings.Contains(file.New.Text, name) || strings.Contains(file.Old.Text, name) ||
-			strings.Contains(file.New.Path, name) || strings.Contains(file.Old.Path, name)
+		return slices.ContainsFunc(spellings(name), func(word string) bool {
+			return strings.Contains(file.New.Text, word) || strings.Contains(file.Old.Text, word) ||
+				strings.Contains(file.New.Path, word) || strings.Contains(file.Old.Path, word)
+		})
 	}
 	if slices.ContainsFunc(files, holds) {
 		return true

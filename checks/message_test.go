@@ -106,9 +106,10 @@ func TestMessageLongBody(t *testing.T) {
 func TestMessageNamesUnknown(t *testing.T) {
 	expectOfMessages(t, "message-names-unknown", repoWithMessages(t, []string{"Remove readFooter"}), []string{
 		"Add parseHeaders2", "Add parse_footer", "Call flush() first", "Add `frobnicate`", "Add src/footer.go", "Add ParseFooter", "Add it\n\nIt calls p.skipBlanks.",
+		"Add it\n\nreadAll is gone.", "Add it\n\nAll the work is done by parseHeaderLine.",
 	}, []string{
 		"Add parseHeader", "Call scanToken()", "Follow docs/old_design.md", "Fill out/report.json", "Replace readFooter", "Split lexer.go",
 		"Support gRPC on macOS, GitHub, x86_64 and Node.js", "Read and/or write", "Add it\n\nSee https://example.com/some_page/a.md by @some_one.",
-		"Add it\n\n    panic in runtime.goPanic()",
+		"Add it\n\n    panic in runtime.goPanic()", "Add it\n\nThe kernel has a bug where posix_spawn hangs.", "Add the NewXxx functions",
 	})
 }

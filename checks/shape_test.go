@@ -30,13 +30,14 @@ func numberedLines(n int, format string) string {
 func TestFormattingMixedIn(t *testing.T) {
 	old, logic := numberedLines(25, "  call(%d, a);"), numberedLines(12, "  other(%d);")
 	for name, c := range map[string]struct{ before, after, want string }{
-		"respaced":        {old, numberedLines(25, "  call( %d,a );") + logic, "a.js:1 consider"},
-		"reindented":      {old, logic + numberedLines(25, "\tcall(%d, a);"), "a.js:13 consider"},
-		"rewrapped":       {old, numberedLines(25, "  call(%d,\n    a);") + "same();\n" + logic, "a.js:1 consider"},
-		"formatting only": {old, numberedLines(25, "\tcall(%d, a);"), ""},
-		"mostly logic":    {old, numberedLines(25, "\tcall(%d, a);") + numberedLines(40, "x(%d);"), ""},
-		"wrapped in if":   {old, logic + "  if (a) {\n" + numberedLines(25, "    call(%d, a);") + "  }\n", ""},
-		"columns widened": {numberedLines(25, "  a%02d: 1,"), numberedLines(25, "  a%02d:    1,") + numberedLines(12, "  long%02d: 1,"), ""},
+		"respaced":         {old, numberedLines(25, "  call( %d,a );") + logic, "a.js:1 consider"},
+		"reindented":       {old, logic + numberedLines(25, "\tcall(%d, a);"), "a.js:13 consider"},
+		"rewrapped":        {old, numberedLines(25, "  call(%d,\n    a);") + "same();\n" + logic, "a.js:1 consider"},
+		"formatting only":  {old, numberedLines(25, "\tcall(%d, a);"), ""},
+		"with punctuation": {old + numberedLines(12, "f('%d')"), numberedLines(25, "\tcall(%d, a);") + numberedLines(12, `f("%d");`), ""},
+		"mostly logic":     {old, numberedLines(25, "\tcall(%d, a);") + numberedLines(40, "x(%d);"), ""},
+		"wrapped in if":    {old, logic + "  if (a) {\n" + numberedLines(25, "    call(%d, a);") + "  }\n", ""},
+		"columns widened":  {numberedLines(25, "  a%02d: 1,"), numberedLines(25, "  a%02d:    1,") + numberedLines(12, "  long%02d: 1,"), ""},
 	} {
 		before := gittest.Files{"a.js": c.before + "same();\n"}
 		if !strings.Contains(c.after, "same") {

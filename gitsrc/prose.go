@@ -11,7 +11,7 @@ func (m *Message) Prose() string {
 		trimmed := strings.TrimSpace(line)
 		key, _, isField := strings.Cut(trimmed, ": ")
 		switch {
-		case strings.HasPrefix(trimmed, "```"):
+		case strings.HasPrefix(trimmed, "```"), trimmed == "~~~":
 			fenced = !fenced
 		case fenced, strings.HasPrefix(line, "    "), strings.HasPrefix(line, "\t"):
 		case strings.HasPrefix(trimmed, ">"), strings.HasPrefix(trimmed, "|"):
