@@ -87,9 +87,11 @@ func coupledPairs(in *Input) []coupling {
 }
 
 // isIdle reports whether the file can be expected to change alone, however
-// seldom it has: a test needs nothing of the code that it tests.
+// seldom it has: a test needs nothing of the code that it tests, and manifests
+// move together only because updates rewrite them.
 func (c coupling) isIdle() bool {
-	return outline.IsTest(c.file) && !outline.IsTest(c.partner) && outline.Language(c.partner) != "" || areDependencyFiles(c.file, c.partner)
+	return outline.IsTest(c.file) && !outline.IsTest(c.partner) && outline.Language(c.partner) != "" ||
+		listsDependencies(c.file) && listsDependencies(c.partner)
 }
 
 // isLeftAlone asks the trees, as the change may be cut down to some paths.
@@ -99,15 +101,11 @@ func isLeftAlone(in *Input, file string) bool {
 	return beforeErr == nil && afterErr == nil && after.Mode != gitsrc.Absent && before == after
 }
 
-// areDependencyFiles reports whether both files move together only because
-// updates of dependencies rewrite them.
-func areDependencyFiles(a, b string) bool {
+// listsDependencies reports whether a file is a manifest or a lock file.
+func listsDependencies(file string) bool {
 	const manifests = " go.mod go.work package.json cargo.toml pyproject.toml pipfile gemfile composer.json pom.xml build.gradle " +
-		"build.gradle.kts pubspec.yaml mix.exs package.swift podfile flake.nix deno.json modules.txt "
-	lists := func(file string) bool {
-		name := strings.ToLower(path.Base(file))
-		return isListed(manifests, name) || strings.Contains(strings.ToLower(file), "requirements") && path.Ext(name) != ".md" ||
-			strings.HasSuffix(name, ".sum") || strings.Contains(name, ".lock") || strings.Contains(name, "-lock.") || name == "package.resolved"
-	}
-	return lists(a) && lists(b)
+		"build.gradle.kts pubspec.yaml mix.exs package.swift package.resolved podfile flake.nix deno.json modules.txt "
+	name := strings.ToLower(path.Base(file))
+	return isListed(manifests, name) || strings.Contains(file, "requirements") && isListed(" .txt .in ", path.Ext(name)) ||
+		strings.HasSuffix(name, ".sum") || outline.Language(name) == "" && (strings.Contains(name, ".lock") || strings.Contains(name, "-lock."))
 }

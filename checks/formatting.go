@@ -2,8 +2,11 @@ package checks
 
 import (
 	"fmt"
+	"iter"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"review/criteria"
 	"review/gitsrc/index"
@@ -43,20 +46,24 @@ func mixedFormatting(in *Input, change *index.Change) []report.Finding {
 	for _, file := range change.Files {
 		found := reformattingOf(file)
 		total.whitespace += found.whitespace
-		total.forced += found.forced
-		total.logic += found.logic
+		total.other += found.other
 		if found.whitespace > most.whitespace {
 			most, where = found, file.Path
 		}
 	}
-	whitespace, logic := float64(total.whitespace), float64(total.logic)
-	if whitespace == 0 || whitespace < in.Threshold(formattingLines) || logic < in.Threshold(logicLines) ||
-		whitespace < in.Threshold(formattingShare)*(whitespace+logic+float64(total.forced)) {
+	if whitespace := float64(total.whitespace); whitespace < max(1, in.Threshold(formattingLines), in.Threshold(formattingShare)*(whitespace+float64(total.other))) {
+		return nil
+	}
+	logic := 0
+	for _, file := range change.Files {
+		logic += logicLinesOf(file)
+	}
+	if float64(logic) < in.Threshold(logicLines) {
 		return nil
 	}
 	return []report.Finding{{
 		File: where, Line: most.first,
-		Message: fmt.Sprintf("%d lines change only in whitespace (%d in this file), around %d that change in substance", total.whitespace, most.whitespace, total.logic),
+		Message: fmt.Sprintf("%d lines change only in whitespace (%d in this file), around %d that change in substance", total.whitespace, most.whitespace, logic),
 		Fix:     "Commit the reformatting on its own.",
 	}}
 }
@@ -64,8 +71,8 @@ func mixedFormatting(in *Input, change *index.Change) []report.Finding {
 // reformatting sorts a file's changed lines. An edited line counts once, and a
 // blank one not at all.
 type reformatting struct {
-	whitespace, forced, logic int
-	first                     int // the first line counted as whitespace
+	whitespace, other int
+	first             int // the first line counted as whitespace
 }
 
 func (r *reformatting) addWhitespace(line, count int) {
@@ -83,7 +90,7 @@ type denseLines struct {
 
 func denseLinesOf(lines []string, start, end int) (dense denseLines) {
 	for number := start; number < end; number++ {
-		if squeezed := without(lines[number-1], " \t\r"); squeezed != "" {
+		if squeezed := strings.Join(strings.Fields(lines[number-1]), ""); squeezed != "" {
 			dense.numbers = append(dense.numbers, number)
 			dense.text = append(dense.text, lines[number-1])
 			dense.squeezed = append(dense.squeezed, squeezed)
@@ -92,19 +99,14 @@ func denseLinesOf(lines []string, start, end int) (dense denseLines) {
 	return dense
 }
 
-func without(text, unwanted string) string {
-	kept := make([]byte, 0, len(text))
-	for i := range len(text) {
-		if strings.IndexByte(unwanted, text[i]) < 0 {
-			kept = append(kept, text[i])
-		}
-	}
-	return string(kept)
-}
-
 func reformattingOf(file *index.File) (found reformatting) {
 	// Hunks this close are one edit, which the diff split at a brace or a blank.
 	const sameEdit = 5
+	// Prose is rewrapped, and data realigned, by any edit.
+	if file.Created() || file.Deleted() || outline.Language(file.Path) == "" {
+		added, removed := file.Counts()
+		return reformatting{other: max(added, removed)}
+	}
 	for hunks := file.Hunks; len(hunks) > 0; {
 		n := 1
 		for n < len(hunks) && hunks[n].NewStart-hunks[n-1].NewEnd() <= sameEdit {
@@ -113,9 +115,6 @@ func reformattingOf(file *index.File) (found reformatting) {
 		first, last := hunks[0], hunks[n-1]
 		found.sort(denseLinesOf(file.Old.Lines, first.OldStart, last.OldEnd()), denseLinesOf(file.New.Lines, first.NewStart, last.NewEnd()))
 		hunks = hunks[n:]
-	}
-	if outline.Language(file.Path) == "" { // prose is rewrapped, and data realigned, by any edit
-		found.forced, found.whitespace = found.forced+found.whitespace, 0
 	}
 	return found
 }
@@ -132,7 +131,7 @@ func (r *reformatting) sort(before, after denseLines) {
 			case old == new:
 				renested = false
 			case renested && isShifted(old, new), edited && isRealigned(old, new):
-				r.forced++
+				r.other++
 			default:
 				r.addWhitespace(after.numbers[now], 1)
 			}
@@ -141,19 +140,42 @@ func (r *reformatting) sort(before, after denseLines) {
 		if size := max(len(removed), len(added)); size > 0 && strings.Join(removed, "") == strings.Join(added, "") {
 			r.addWhitespace(after.numbers[now], size)
 		} else {
-			if bareOf(removed) != bareOf(added) {
-				r.logic += size
-			}
+			r.other += size
 			renested = renested || slices.ContainsFunc(removed, changesNesting) || slices.ContainsFunc(added, changesNesting)
 		}
 		was, now = was+edit.OldCount, now+edit.NewCount
 	}
 }
 
-// bareOf drops the punctuation that formatters add and remove as they rewrap.
-func bareOf(squeezed []string) string {
-	return without(strings.Join(squeezed, ""), ",;(){}\"'")
+// logicLinesOf counts the changed lines that gain or lose a word or an operator.
+// A formatter also sorts imports, rewraps comments and changes punctuation, but
+// it leaves those as they were.
+func logicLinesOf(file *index.File) int {
+	tokensOf := func(line string) []string { return logicToken().FindAllString(line, -1) }
+	balance := map[string]int{}
+	for sign, lines := range map[int]iter.Seq2[int, string]{1: file.AddedLines(), -1: file.RemovedLines()} {
+		for _, line := range lines {
+			for _, token := range tokensOf(line) {
+				balance[token] += sign
+			}
+		}
+	}
+	count := func(lines iter.Seq2[int, string], sign int) (unbalanced int) {
+		for _, line := range lines {
+			counted := 0
+			for _, token := range tokensOf(line) {
+				if balance[token]*sign > 0 {
+					balance[token], counted = balance[token]-sign, 1
+				}
+			}
+			unbalanced += counted
+		}
+		return unbalanced
+	}
+	return max(count(file.AddedLines(), 1), count(file.RemovedLines(), -1))
 }
+
+var logicToken = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\pN_]+|[-=<>!&|%^~]`) })
 
 func changesNesting(squeezed string) bool {
 	return strings.ContainsAny(squeezed, "{}") || strings.ContainsAny(squeezed[len(squeezed)-1:], ":([>|,") ||

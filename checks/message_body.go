@@ -14,7 +14,7 @@ var (
 	unexplainedLines = &Threshold{Name: "lines", Default: 50, HigherIsLooser: true}
 	// About a third of commits are that large, so below this share the rule
 	// would fire on one commit in ten.
-	bodyShare = &Threshold{Name: "share", Default: 0.75, HigherIsLooser: true}
+	bodyShare = &Threshold{Name: "share", Default: 0.8, HigherIsLooser: true}
 )
 
 var messageNoBody = &Check{
@@ -51,7 +51,11 @@ func writesBodies(in *Input) bool {
 	if len(large) >= 2*fewestForAHabit {
 		recent = large
 	}
-	return len(recent) < fewestForAHabit || shareOf(recent, func(commit *gitsrc.Past) bool { return commit.HasBody }) >= in.Threshold(bodyShare)
+	usual := func(commits []*gitsrc.Past) bool {
+		return shareOf(commits, func(commit *gitsrc.Past) bool { return commit.HasBody }) >= in.Threshold(bodyShare)
+	}
+	// The last few count apart, so that a run of bare subjects is not told off one by one.
+	return len(recent) < fewestForAHabit || usual(recent) && usual(recent[:min(len(recent), 2*fewestForAHabit)])
 }
 
 var (

@@ -28,6 +28,10 @@ var messageNamesUnknown = &Check{
 	Run: func(in *Input) []report.Finding {
 		const mostNamed = 5
 		var unknown []string
+		// The message of an update retells the dependency's own changes.
+		if files := in.Change.Change.Files; len(files) > 0 && !slices.ContainsFunc(files, func(file *gitsrc.File) bool { return !listsDependencies(file.Path) }) {
+			return nil
+		}
 		for _, name := range claimedNames(in) {
 			if len(unknown) < mostNamed && !isKnown(in, name) {
 				unknown = append(unknown, name)
@@ -45,15 +49,17 @@ var messageNamesUnknown = &Check{
 
 var (
 	// notOurs matches links, addresses, mentions, other projects' issues,
-	// quoted output and paths outside the repository.
+	// quoted output, paths outside the repository, patterns, branches and the
+	// names of linters' rules.
 	notOurs = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\w+://\S+|\S*@\S+|\S+#\d+|\b(?:\w[\w-]*\.)+(?:com|org|net|io|dev|in)/\S+|"[^"\n]*"|\B[~/$][\w/.-]+|\w:\\\S+`)
+		return regexp.MustCompile(`\w+://\S+|\S*@\S+|\S+#\d+|\b(?:\w[\w-]*\.)+(?:com|org|net|io|dev|in)/\S+|"[^"\n]*"|\B[~/$][\w/.-]+|\w:\\\S+|` +
+			`\S+\{\S+|\b(?:fix|feat|feature|bugfix|origin)/\S+|\S+\s+(?:warn|warnings?|lint|rule)\b`)
 	})
 	nameShape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`?[\\w./*-]*[\\w*](?:\\(\\))?[(`]?") })
 )
 
 // changeWords announce that what follows is a part of the change.
-const changeWords = " add added adding adds called calls change changed changes create created creates delete deleted deletes drop dropped drops " +
+const changeWords = " add added adding adds calls change changes create creates delete deleted deletes drop dropped drops " +
 	"export exports expose exposes extract extracted extracts fix fixed fixes implement implemented implements introduce introduced introduces " +
 	"move moved moves new now refactor refactored refactors remove removed removes rename renamed renames replace replaced replaces " +
 	"rewrite rewrites see split update updated updates use uses wire wires "
@@ -63,13 +69,15 @@ const changeWords = " add added adding adds called calls change changed changes 
 // nowhere here, so there a name counts only if it opens a sentence, follows a
 // word such as "add", or resembles a name that the change touches.
 func claimedNames(in *Input) (names []string) {
-	const mostRead, reach = 200, 6 // names, as of a pasted change log; words after a change word
+	const mostRead, reach = 200, 5 // names, as of a pasted change log; words after a change word
 	for i, text := range []string{in.Message.Subject, in.Message.Prose()} {
 		opening, announced := true, 0
 		for field := range strings.FieldsSeq(strings.ReplaceAll(notOurs().ReplaceAllString(text, " _ "), `\n`, " ")) {
 			for _, word := range nameShape().FindAllString(field, -1) {
 				for _, name := range namesIn(word) {
-					if len(names) < mostRead && !slices.Contains(names, name) && (i == 0 || opening || announced > 0 || resemblesTouched(in, name)) {
+					// Capitals are mostly the system's macros and variables.
+					claimed := i == 0 || (opening || announced > 0) && name != strings.ToUpper(name) || resemblesTouched(in, name)
+					if claimed && len(names) < mostRead && !slices.Contains(names, name) {
 						names = append(names, name)
 					}
 				}
@@ -78,7 +86,7 @@ func claimedNames(in *Input) (names []string) {
 			if announced--; isListed(changeWords, word) || opening && word == "call" {
 				announced = reach
 			}
-			if opening = field == "-" || field == "*" || strings.HasSuffix(field, "."); opening {
+			if opening = field == "-" || field == "*" || strings.HasSuffix(field, ".") && !strings.HasSuffix(word, "e.g.") && !strings.HasSuffix(word, "i.e."); opening {
 				announced = 0
 			}
 		}
@@ -111,6 +119,9 @@ func namesIn(word string) (names []string) {
 	case isFileName(word):
 		return []string{word}
 	}
+	if test, _, isCase := strings.Cut(word, "/"); isCase && strings.HasPrefix(test, "Test") { // cases are named at run time
+		word = test
+	}
 	parts := strings.FieldsFunc(word, func(r rune) bool { return strings.ContainsRune("./-", r) })
 	for i, part := range parts {
 		if isIdentifier(part, called && i == len(parts)-1 || quoted && !strings.ContainsAny(word, "/-")) {
@@ -125,7 +136,8 @@ func isFileName(word string) bool {
 	if !strings.Contains(word, "/") && (len(extension) < len(".go") || extension == ".js" && !strings.ContainsAny(word, "_-")) {
 		return false // "i.e", "Node.js"
 	}
-	known := outline.Language(word) != "" || isListed(" .md .json .yml .yaml .toml ", extension)
+	isMember := extension == ".json" && !strings.Contains(word, "/") && word != strings.ToLower(word) // Response.json
+	known := outline.Language(word) != "" || isListed(" .md .json .yml .yaml .toml ", extension) && !isMember
 	return known && extension == strings.ToLower(extension) && len(path.Base(word)) > len(extension) && !strings.Contains(word, "..")
 }
 
@@ -133,7 +145,7 @@ const (
 	// A capitalised name is more often a product's than a declaration's, unless
 	// it opens or ends as declarations do.
 	codeOpenings = " add build check close create delete do err find get handle has init is load make must new parse read remove run set test update validate with write "
-	codeEndings  = " builder cache client config context error exception factory func handler helper impl manager options parser reader request response service store test writer "
+	codeEndings  = " builder cache client config context factory func handler helper impl manager options parser reader request response service store test writer "
 	brandEndings = " os bsd suse db ql js tls rpc "
 )
 

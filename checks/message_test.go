@@ -76,7 +76,7 @@ func TestMessageCommonWords(t *testing.T) {
 func TestMessageFrustration(t *testing.T) {
 	expectOfMessages(t, "message-frustration", repoWithMessages(t, nil),
 		[]string{"oops", "Whoops!", "damn it, again", "parser: oops, forgot the file", "fix this damn thing", "ARGH"},
-		[]string{"Fix kernel oops", `Reword the "oops" page`, "Rename oops_handler", "Add `damn` to the filter", "Unroll loops",
+		[]string{"Fix kernel oops", `Reword the "oops" page`, "Rename oops_handler", "Add `damn` to the filter", "Unroll loops", "Enforce the column limit. Grr.",
 			"Oops, restore the bounds check when reading headers"})
 }
 
@@ -111,5 +111,6 @@ func TestMessageNamesUnknown(t *testing.T) {
 		"Add parseHeader", "Call scanToken()", "Follow docs/old_design.md", "Fill out/report.json", "Replace readFooter", "Split lexer.go",
 		"Support gRPC on macOS, GitHub, x86_64 and Node.js", "Read and/or write", "Add it\n\nSee https://example.com/some_page/a.md by @some_one.",
 		"Add it\n\n    panic in runtime.goPanic()", "Add it\n\nThe kernel has a bug where posix_spawn hangs.", "Add the NewXxx functions",
+		"Fix a ZeroDivisionError", "Silence the unused_result warning", "Add it\n\nIt now respects NO_COLOR.",
 	})
 }

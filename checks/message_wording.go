@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"review/criteria"
 	"review/gitsrc"
@@ -39,19 +38,21 @@ var messageFrustration = &Check{
 	},
 	OfMessage: true,
 	Run: func(in *Input) []report.Finding {
-		const describingWords = 4 // fewer do not make a description
 		var exclaimed string
-		described, apart := 0, true
-		for field := range strings.FieldsSeq(strings.ToLower(quotation().ReplaceAllString(in.Message.Subject, "quoted"))) {
+		// After an opening exclamation, it takes more words to make a description.
+		described, enough, apart := 0, 2, true
+		for i, field := range strings.Fields(strings.ToLower(quotation().ReplaceAllString(in.Message.Subject, "quoted"))) {
 			word := strings.Trim(field, ".,;:!?-…")
 			if match := exclamation().FindStringSubmatch(word); match != nil && (match[1] == "" || apart) {
-				exclaimed = word
-			} else if strings.ContainsFunc(word, unicode.IsLetter) && !isListed(vagueWords, word) {
+				if exclaimed = word; described == 0 && apart {
+					enough = 4
+				}
+			} else if isPrefix := i == 0 && strings.HasSuffix(field, ":"); word != "" && !isPrefix && !isListed(vagueWords, word) {
 				described++
 			}
 			apart = !strings.HasSuffix(field, word) || word == "" || isListed(vagueWords, word)
 		}
-		if exclaimed == "" || described >= describingWords {
+		if exclaimed == "" || described >= enough {
 			return nil
 		}
 		return []report.Finding{{
@@ -121,15 +122,19 @@ const (
 	irregularPasts   = " began broke brought built caught chose did dug forgot found gave got hid kept made ran rebuilt redid rewrote sent sped threw took undid went wrote "
 	thirdPersonVerbs = " adds allows bumps corrects creates deletes ensures fixes implements improves introduces makes moves prevents refactors removes renames replaces updates uses "
 	// These only look like pasts and gerunds, or mostly describe a noun.
-	notVerbForms = " embed shed shred advanced detailed distributed embedded named nested shared signed typed " +
-		"anything bring breaking ceiling dangling during everything existing floating incoming leading missing nothing outgoing " +
-		"pending remaining something spring string substring docstring swing thing trailing upcoming warning "
+	notVerbForms = " embed advanced detailed distributed embedded named nested shared signed typed " +
+		"anything breaking ceiling dangling during everything existing floating incoming leading missing nothing outgoing " +
+		"pending remaining something substring docstring trailing upcoming warning "
 )
 
 // verbForm words how an opening fails to be imperative, or returns "".
 func verbForm(word string) string {
-	const shortestGerund = len("using")
 	lower := strings.ToLower(word)
+	// A stem has a vowel, which "string" and "shed" lack before their endings.
+	inflected := func(ending string) bool {
+		stem, found := strings.CutSuffix(lower, ending)
+		return found && strings.ContainsAny(stem, "aeiouy")
+	}
 	switch {
 	case isListed(firstPersons, strings.ReplaceAll(lower, "’", "'")):
 		return "in the first person"
@@ -137,9 +142,9 @@ func verbForm(word string) string {
 		return ""
 	case strings.HasPrefix(lower, "un") && strings.HasSuffix(lower, "ed"): // unused, unexpected
 		return ""
-	case isListed(irregularPasts, lower), len(word) > len("red") && strings.HasSuffix(lower, "ed") && !strings.HasSuffix(lower, "eed"):
+	case isListed(irregularPasts, lower), inflected("ed") && !strings.HasSuffix(lower, "eed"):
 		return "in the past tense"
-	case len(word) >= shortestGerund && strings.HasSuffix(lower, "ing"):
+	case inflected("ing"):
 		return "with a gerund"
 	}
 	return ""

@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -18,7 +19,7 @@ var secretAdded = &Check{
 		Detail: "Once pushed, it stays in every clone. The rule reads all added text, generated and excluded files too, for private keys, " +
 			"tokens in their issuers' formats, and random values under a name such as `password`, in a URL or in an authorization header. " +
 			"The value is never printed, cached or sent. Checksums, placeholders and documented example keys are spared. " +
-			"In tests and fixtures it is a note.",
+			"In tests and fixtures it is a note, once a file. So is a value of no known format in documentation and examples.",
 	},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
@@ -27,7 +28,7 @@ var secretAdded = &Check{
 				continue
 			}
 			// The whole text is read, as a key's armour may be on an old line.
-			reported := 0
+			reported, noted := 0, false
 			for _, match := range secret.Find(file.New.Text) {
 				value := file.New.Text[match.Start:match.End]
 				if match.Line == reported || !file.Adds(match.Line) || strings.Contains(file.Old.Text, value) {
@@ -39,8 +40,11 @@ var secretAdded = &Check{
 					Message: "this line adds a credential (" + match.Kind + ")",
 					Fix:     "Read it from the environment or a secret store. If it was ever pushed, revoke it.",
 				}
-				if servesTests(in, file, match.Line) {
-					finding.Severity = criteria.Note
+				if servesTests(in, file, match.Line) || match.Guessed && isDocumentation(file.Path) {
+					if noted { // a file of test vectors is one thing to know
+						continue
+					}
+					finding.Severity, noted = criteria.Note, true
 				}
 				findings = append(findings, finding)
 			}
@@ -63,4 +67,10 @@ func servesTests(in *Input, file *gitsrc.File, line int) bool {
 	return outline.IsTest(file.Path) || outline.IsFixture(file.Path) || slices.ContainsFunc(outline.Words(file.Path), func(word string) bool {
 		return isListed(" test tests testing testutil spec mock mocks cassettes ", word)
 	})
+}
+
+func isDocumentation(file string) bool {
+	return isListed(" .md .mdx .rst .adoc ", path.Ext(file)) || slices.ContainsFunc(outline.Words(file), func(word string) bool {
+		return isListed(" doc docs example examples sample samples ", word)
+	}) && outline.Language(file) != "java" && outline.Language(file) != "kotlin" // com/example is a package
 }

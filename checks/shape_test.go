@@ -35,6 +35,7 @@ func TestFormattingMixedIn(t *testing.T) {
 		"rewrapped":        {old, numberedLines(25, "  call(%d,\n    a);") + "same();\n" + logic, "a.js:1 consider"},
 		"formatting only":  {old, numberedLines(25, "\tcall(%d, a);"), ""},
 		"with punctuation": {old + numberedLines(12, "f('%d')"), numberedLines(25, "\tcall(%d, a);") + numberedLines(12, `f("%d");`), ""},
+		"lines sorted":     {old + logic, numberedLines(25, "\tcall(%d, a);") + "same();\n" + logic, ""},
 		"mostly logic":     {old, numberedLines(25, "\tcall(%d, a);") + numberedLines(40, "x(%d);"), ""},
 		"wrapped in if":    {old, logic + "  if (a) {\n" + numberedLines(25, "    call(%d, a);") + "  }\n", ""},
 		"columns widened":  {numberedLines(25, "  a%02d: 1,"), numberedLines(25, "  a%02d:    1,") + numberedLines(12, "  long%02d: 1,"), ""},
@@ -82,10 +83,11 @@ func TestSecretAdded(t *testing.T) {
 	token := "ghp_" + strings.Repeat("k3Qz9XwT2mVb", 3)
 	line := fmt.Sprintf("token = %q\n", token)
 	found := findingsAfter(t, "secret-added", gittest.Files{"old.py": line}, gittest.Files{
-		"old.py": "if True:\n    " + line, "app.py": "\n" + line, "vendor/x.js": line, "tests/config.yml": line,
+		"old.py": "if True:\n    " + line, "app.py": "\n" + line, "vendor/x.js": line, "tests/config.yml": line + line,
+		"docs/api.md": strings.Replace(line, "ghp_", "", 1), "docs/leak.md": line,
 		"README.md": "AKIA" + "IOSFODNN7EXAMPLE\n",
 	})
-	if got, want := placesOf(found), "app.py:2 must-fix, tests/config.yml:1 note, vendor/x.js:1 must-fix"; got != want {
+	if got, want := placesOf(found), "app.py:2 must-fix, docs/api.md:1 note, docs/leak.md:1 must-fix, tests/config.yml:1 note, vendor/x.js:1 must-fix"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	if strings.Contains(fmt.Sprint(found), token[4:12]) {

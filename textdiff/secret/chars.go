@@ -18,7 +18,7 @@ const (
 
 	alphanumeric = lower | upper | digit
 	urlSafe      = alphanumeric | underscore | dash
-	base64       = alphanumeric | plusOrSlash
+	base64Chars  = alphanumeric | plusOrSlash
 	tokenChars   = urlSafe | dot | plusOrSlash | equals
 )
 

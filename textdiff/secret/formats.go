@@ -20,7 +20,7 @@ var formats = [...]format{
 	{"GitHub token", "github_pat_", alphanumeric | underscore, 40, 0},
 	{"GitLab token", "glpat- glptt- gldt- glrt- glcbt- gloas-", urlSafe | dot, 20, 0},
 	{"Slack token", "xoxb- xoxp- xoxa- xoxr- xoxs- xoxe- xoxc- xapp-", urlSafe, 20, 0},
-	{"Slack webhook", "hooks.slack.com/services/ hooks.slack.com/workflows/", base64, 40, 0},
+	{"Slack webhook", "hooks.slack.com/services/ hooks.slack.com/workflows/", base64Chars, 40, 0},
 	{"Discord webhook", "discord.com/api/webhooks/ discordapp.com/api/webhooks/", urlSafe | plusOrSlash, 60, 0},
 	{"Stripe key", "sk_live_ rk_live_ sk_test_ rk_test_ whsec_", alphanumeric, 20, 0},
 	{"Anthropic key", "sk-ant-", urlSafe, 32, 0},

@@ -53,10 +53,10 @@ func (s *scanner) keyBody(at int) int {
 // lastKeyLine notes the run that comes last before the closing armour.
 func (s *scanner) lastKeyLine(armour int) {
 	for end := armour; end > 0 && armour-end < maxKeyGap; end-- {
-		if !(base64 | equals).has(s.text[end-1]) {
+		if !(base64Chars | equals).has(s.text[end-1]) {
 			continue
 		}
-		from := (base64 | equals).skipBack(s.text, end)
+		from := (base64Chars | equals).skipBack(s.text, end)
 		start, stop := s.base64At(from)
 		run := s.text[start:stop]
 		if len(run) >= 4 && !digit.covers(run) { // neither a line number nor an operator
@@ -75,14 +75,14 @@ func (s *scanner) keyFragments() {
 	const never = -maxKeyGap
 	previous := never
 	for i := 0; i < len(s.text); i++ {
-		if !base64.has(s.text[i]) {
+		if !base64Chars.has(s.text[i]) {
 			continue
 		}
 		start, end := s.base64At(i)
 		i = max(i, end-1)
 		switch run := s.text[start:end]; {
 		case len(run) >= minFragment:
-			if classesIn(run)&(lower|upper) == lower|upper && looksRandom(run) && !s.isDigest(start) {
+			if classesIn(run)&alphanumeric == alphanumeric && looksRandom(run) && !s.isPublic(start) {
 				s.add(privateKey, start, end, false)
 				previous = end
 			}
@@ -95,9 +95,12 @@ func (s *scanner) keyFragments() {
 	}
 }
 
-// isDigest recognises the integrity hashes of lock files and script tags.
-func (s *scanner) isDigest(start int) bool {
-	return strings.HasSuffix(s.text[:start], "sha512-") || strings.HasSuffix(s.text[:start], "sha384-")
+// isPublic recognises the rest of a link, and the integrity hashes of lock
+// files and script tags.
+func (s *scanner) isPublic(start int) bool {
+	before := strings.TrimSuffix(s.text[:start], "+")
+	return strings.HasSuffix(before, "sha512-") || strings.HasSuffix(before, "sha384-") ||
+		strings.HasSuffix(before, ".") && strings.Contains(s.text[start:start+len("info/")], "/")
 }
 
 // base64At returns the run at i with its padding, but without a plus sign in
@@ -107,7 +110,7 @@ func (s *scanner) base64At(i int) (start, end int) {
 	if start < len(s.text) && s.text[start] == '+' {
 		start++
 	}
-	end = base64.skip(s.text, start)
+	end = base64Chars.skip(s.text, start)
 	if end > start {
 		end = equals.skip(s.text, end)
 	}

@@ -44,7 +44,7 @@ func (s *scanner) urlPassword(i int) {
 func (s *scanner) authorization(i int) {
 	end := tokenChars.skip(s.text, i)
 	if value := s.text[i:end]; len(value) >= 8 && (looksRandom(value) || len(value) >= 16 && classesIn(value)&digit != 0) {
-		s.add("authorization header", i, end, len(value) >= 24 && isGenerated(value))
+		s.add("authorization header", i, end, header.convinces(value))
 	}
 }
 

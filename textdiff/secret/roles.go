@@ -1,6 +1,9 @@
 package secret
 
-import "strings"
+import (
+	"encoding/base64"
+	"strings"
+)
 
 // role is what a name says of its value.
 type role int
@@ -63,12 +66,14 @@ func (r role) suspects(value string) bool {
 	case password:
 		// Under such a name, a sentence is a label or a message, and a value
 		// that only says "password" is the name of a field.
-		return len(value) >= 4 && !isSentence(value) && !(roleOf(value) != noRole && isWords(value))
+		return len(value) >= 4 && value != "string" && !isSentence(value) && !(roleOf(value) != noRole && isWords(value))
 	case anyKey:
 		return len(value) >= 20 && tokenChars.covers(value) && looksRandom(value)
 	default:
-		return len(value) >= 8 && !strings.Contains(value, " ") && !strings.Contains(value, "://") &&
-			(looksRandom(value) || !isWords(value) || len(value) >= 16 && roleOf(value) == noRole && classesIn(value)&upper == 0)
+		if isWords(value) {
+			return len(value) >= 16 && roleOf(value) == noRole && (looksRandom(value) || (lower | dash).covers(value))
+		}
+		return len(value) >= 8 && !strings.ContainsAny(value, ` \[(`) && !strings.Contains(value, "://")
 	}
 }
 
@@ -79,6 +84,13 @@ func (r role) convinces(value string) bool {
 		return isStrongPassword(value)
 	case anyKey:
 		return false
+	case header:
+		if decoded, err := base64.StdEncoding.DecodeString(value); err == nil {
+			if user, password, isBasic := strings.Cut(string(decoded), ":"); isBasic && (urlSafe | dot).covers(strings.ReplaceAll(user, "@", "")) {
+				return isStrongPassword(password)
+			}
+		}
+		return len(value) >= 24 && isGenerated(value)
 	default:
 		return len(value) >= 16 && isGenerated(value)
 	}
@@ -98,7 +110,8 @@ func isStrongPassword(value string) bool {
 			return false
 		}
 	}
-	return len(value) >= 10 && classesIn(value)&digit != 0 && looksRandom(value) && varied(value) && !madeUp(value)
+	isHash := strings.HasPrefix(value, "$") && strings.Count(value, "$") >= 3 // as crypt(3) writes them
+	return len(value) >= 10 && !isHash && classesIn(value)&digit != 0 && looksRandom(value) && varied(value) && !madeUp(value)
 }
 
 // isWords reports whether the value is letters and separators only.
@@ -133,7 +146,7 @@ func isTemplate(value string) bool {
 // a type, a selector or a small number.
 func isExpression(value string) bool {
 	value = strings.TrimRight(strings.TrimLeft(value, "&*!@:-"), ":?!.")
-	if strings.Contains(value, "::") || strings.Contains(value, "?.") || isWords(value) && (len(value) < 16 || !looksRandom(value)) {
+	if strings.Contains(value, ":") && isWords(strings.ReplaceAll(value, ":", "")) || strings.Contains(value, "::") || strings.Contains(value, "?.") || isWords(value) && (len(value) < 16 || !looksRandom(value)) {
 		return true
 	}
 	if !(alphanumeric | underscore | dot).covers(value) {
@@ -144,8 +157,13 @@ func isExpression(value string) bool {
 			return true
 		}
 	}
-	if len(value) >= 16 && looksRandom(value) {
-		return false
+	if strings.HasPrefix(value, "0x") {
+		return len(value) <= len("0x")+16
+	}
+	for part := range strings.SplitSeq(value, ".") {
+		if len(part) >= 16 && looksRandom(part) && roleOf(part) == noRole {
+			return false
+		}
 	}
 	return len(value) < 6 || strings.Contains(value, ".") || roleOf(value) != noRole && len(value)-len(strings.TrimRight(value, "0123456789")) < 2
 }

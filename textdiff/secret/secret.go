@@ -19,15 +19,17 @@ type Match struct {
 	Kind       string // for people: "GitHub token", "private key"
 	Line       int    // from 1
 	Start, End int    // the value's bytes in the text, all on Line
+	// Guessed says that only the text around it marks it as a credential.
+	Guessed bool
 }
 
 // suspect is a value that may be a credential. A needless mask costs little
 // and a needless finding costs trust, so every suspect is masked and only the
 // convincing ones are reported.
 type suspect struct {
-	kind       string
-	start, end int
-	convincing bool
+	kind                string
+	start, end          int
+	convincing, guessed bool
 }
 
 // Find returns, in order, the values that are credentials beyond reasonable
@@ -42,7 +44,7 @@ func Find(text string) []Match {
 		}
 		line += strings.Count(text[counted:s.start], "\n")
 		counted, end = s.start, s.end
-		matches = append(matches, Match{Kind: s.kind, Line: line, Start: s.start, End: s.end})
+		matches = append(matches, Match{Kind: s.kind, Line: line, Start: s.start, End: s.end, Guessed: s.guessed})
 	}
 	return matches
 }
@@ -71,8 +73,9 @@ func Redact(text string) string {
 
 // scanner gathers the suspects of one text.
 type scanner struct {
-	text  string
-	found []suspect
+	text     string
+	found    []suspect
+	guessing bool
 }
 
 // suspects returns them by position. Of two at one place, a known format comes
@@ -81,6 +84,7 @@ func suspects(text string) []suspect {
 	s := scanner{text: text}
 	s.privateKeys()
 	s.knownFormats()
+	s.guessing = true
 	s.namedValues()
 	s.keyFragments()
 	slices.SortStableFunc(s.found, func(a, b suspect) int { return cmp.Compare(a.start, b.start) })
@@ -93,5 +97,5 @@ func (s *scanner) add(kind string, start, end int, convincing bool) {
 	if start >= end || strings.Contains(s.text[max(0, start-reach):min(len(s.text), end+reach)], Mask) {
 		return
 	}
-	s.found = append(s.found, suspect{kind, start, end, convincing})
+	s.found = append(s.found, suspect{kind, start, end, convincing, s.guessing})
 }

@@ -64,6 +64,8 @@ func TestMasksWhatItDoesNotReport(t *testing.T) {
 		"id: §":                        "AKIA" + "IOSFODNN7EXAMPLE",
 		`key = "§"`:                    random(hex, 32),
 		"GITHUB_TOKEN=§":               "ghp_" + strings.Repeat("x", 36),
+		"Authorization=Basic §":        "dXNlcm5hbWU6cGFzc3dvcmQ=",
+		"hashed_password: §":           "$2a$10$" + random(mixed, 53),
 		"Authorization: Basic §, more": "dXNlcjpwYXNz",
 	} {
 		text := strings.Replace(around, "§", value, 1)
@@ -84,6 +86,9 @@ func TestLeavesCodeAlone(t *testing.T) {
 		`const envToken = "GITHUB_TOKEN"`, `fieldPassword = "password"`, `passwordFile = "/run/db1.txt"`,
 		`print("password: " + value + "!")`, "postgres://%s:%s@%s/db", "https://host:8080/a@b", "Basic authentication",
 		"example.com/m v1.0.0 h1:" + random(mixed, 43) + "=", `"integrity": "sha512-` + random(mixed, 86) + `=="`,
+		"v.SecretAccessKey = ec2Resp.SecretAccessKey", "private_key: ed25519.Ed25519PrivateKey", "GET_TOKEN = 0x2000741e",
+		`headerAPIKey = "X-Api-Key"`, `typeof secret === 'string'`, "urn:oauth:grant-type:device_code", `"./auth": "./src/middleware/index.ts"`,
+		"https://github.com/Owner/Project/blob/" + random(hex, 40) + "/README.md", `"sha512-+` + random(mixed, 85) + `=="`,
 		"commit " + random(hex, 40), `checksum = "` + random(hex, 64) + `"`, "task-runner-for-the-whole-of-the-project",
 		"src/main/java/com/google/gson/internal/bind/ReflectiveTypeAdapterFactory2Test",
 		`if strings.HasPrefix(s, "-----BEGIN RSA PRIVATE KEY-----") { return parse(s, "-----END RSA PRIVATE KEY-----") }`,
