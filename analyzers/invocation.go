@@ -42,6 +42,10 @@ type output struct {
 
 // exec runs the program in the unit's folder. Every exit status is an answer.
 func (c *invocation) exec(args ...string) (output, error) {
+	// Windows runs a batch file, as npm installs, through a shell that no quoting tames.
+	if line := strings.Join(args, " "); hasExtension(c.program, ".cmd", ".bat") && strings.ContainsAny(line, `&|<>^%!"`) {
+		return output{}, fmt.Errorf("%s cannot safely be given %s", filepath.Base(c.program), line)
+	}
 	cmd := child.Command(c.ctx, c.program, args...)
 	cmd.Dir = c.workDir()
 	cmd.Env = append(slices.Clone(c.env), "NO_COLOR=1", "PWD="+cmd.Dir)

@@ -106,7 +106,7 @@ func checkMypy(c *invocation) (found outcome, err error) {
 		return found, err
 	}
 	for _, batch := range batches {
-		diagnostics, err := c.runMypy(slices.Concat(args, c.arguments(batch)))
+		diagnostics, err := c.runMypy(slices.Concat(args, c.arguments(batch)), config)
 		if err != nil {
 			return found, err
 		}
@@ -120,11 +120,33 @@ var mypyLine = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^(.+?\.(?i:pyi?))(?::(\d+))?(?::\d+)*: error: (.+?)(?:  \[([\w-]+)\])?$`)
 })
 
-func (c *invocation) runMypy(args []string) (diagnostics []diagnostic, err error) {
+// execMypy runs mypy again where its guesses about the project were wrong.
+func (c *invocation) execMypy(args []string, config mypyConfig) (output, error) {
 	out, err := c.exec(args...)
-	if strings.Contains(out.stdout+out.stderr, "Source file found twice") { // a package without __init__.py
-		out, err = c.exec(append(args, "--explicit-package-bases")...)
+	says := func(text string) bool { return strings.Contains(out.stdout+out.stderr, text) }
+	if says("Source file found twice") { // a package without __init__.py
+		args = append(args, "--explicit-package-bases")
+		out, err = c.exec(args...)
 	}
+	// Unless told, it targets the Python that it is installed in.
+	newest := ""
+	for _, match := range regexp.MustCompile(`requires Python (3\.\d\d) or newer`).FindAllStringSubmatch(out.stdout, -1) {
+		newest = max(newest, match[1])
+	}
+	if newest != "" && config["python_version"] == nil {
+		out, err = c.exec(append(args, "--python-version="+newest)...)
+	}
+	switch {
+	case says("you likely need to run mypy using Python"):
+		return out, unavailable("mypy is installed in a Python that is too old for this code")
+	case c.Config == "" && (says("not a valid Python package name") || says("shadows library module")):
+		return out, unavailable("the project has no settings for mypy, which rejects its layout: " + c.said(out))
+	}
+	return out, err
+}
+
+func (c *invocation) runMypy(args []string, config mypyConfig) (diagnostics []diagnostic, err error) {
+	out, err := c.execMypy(args, config)
 	if err != nil {
 		return nil, err
 	}

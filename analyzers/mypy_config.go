@@ -97,7 +97,8 @@ func fromINI(text string) mypyConfig {
 // riskySetting returns a setting that makes mypy load code, start a program or
 // write where the repository says, or "".
 func (c mypyConfig) riskySetting() string {
-	risky := []string{"plugins", "executable", "install_types", "_report", "report_dirs", "junit", "_stats", "_file", "pdb"}
+	// Workers are started as modules, which Python looks for in the project first.
+	risky := []string{"plugins", "executable", "workers", "install_types", "_report", "report_dirs", "junit", "_stats", "_file", "pdb"}
 	for _, name := range slices.Sorted(maps.Keys(c)) {
 		if slices.ContainsFunc(risky, func(part string) bool { return strings.Contains(name, part) }) {
 			return name

@@ -91,6 +91,15 @@ func TestMypyKnowsTheOldErrorsOfAnExcludedImport(t *testing.T) {
 	p.expect("a.py:2 must-fix mypy/assignment")
 }
 
+func TestMypyGuessesAgainInAProjectWithoutSettings(t *testing.T) {
+	needs(t, "mypy")
+	p := newProject(t, nil, "mypy")
+	p.Stage(files{"ns/a.py": "from ns.b import f\nf('')\n", "ns/b.py": "type N = int\ndef f(n: N) -> None: ...\n"})
+	p.expect("ns/a.py:2 must-fix mypy/arg-type")
+	p.Stage(files{"my-service/__init__.py": "x = 1\n"})
+	p.expect("skipped mypy: the project has no settings for mypy, which rejects its layout")
+}
+
 func TestRiskySettingsAreFoundHoweverTheyAreWritten(t *testing.T) {
 	for text, want := range map[string]string{
 		"[mypy]\nstrict = True\n[coverage:run]\nplugins = x\n": "",

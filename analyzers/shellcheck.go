@@ -48,15 +48,17 @@ type shellcheckOutput struct {
 }
 
 func checkShell(c *invocation) (found outcome, err error) {
-	const carriageReturn, unparsed, noShebang = 1017, 1073, 2148
-	// The excluded codes only repeat a parse error, or say that a sourced file was not followed.
-	args := []string{"--format=json1", "--exclude=SC1009,SC1072,SC1090,SC1091"}
+	const carriageReturn, expectedSomethingElse, unparsed, noShebang = 1017, 1072, 1073, 2148
+	parsingStopped := []int{1070, expectedSomethingElse, unparsed, 1088, 1089}
+	// The excluded codes only place a parse error, or say that a sourced file was not followed.
+	args := []string{"--format=json1", "--exclude=SC1009,SC1090,SC1091"}
 	said, err := execJSON[shellcheckOutput](c, append(args, c.arguments(c.Files)...)...)
-	crlf := map[string]bool{}
+	codes := map[string][]int{}
 	for _, s := range said.Comments {
 		d := diagnostic{Code: fmt.Sprint("SC", s.Code), Severity: criteria.Note, File: c.fileOf(s.File), Line: s.Line, Message: s.Message}
 		switch {
-		case s.Code == carriageReturn && crlf[d.File]: // once a file, not once a line
+		case s.Code == carriageReturn && slices.Contains(codes[s.File], carriageReturn), // once a file, not once a line
+			s.Code == expectedSomethingElse && slices.Contains(codes[s.File], unparsed):
 			continue
 		case s.Code == noShebang: // right for a file that is only sourced
 		case s.Level == "error":
@@ -64,10 +66,10 @@ func checkShell(c *invocation) (found outcome, err error) {
 		case s.Level == "warning":
 			d.Severity = criteria.Consider
 		}
-		if s.Code == unparsed {
+		if slices.Contains(parsingStopped, s.Code) {
 			d.Reach = halting
 		}
-		crlf[d.File] = crlf[d.File] || s.Code == carriageReturn
+		codes[s.File] = append(codes[s.File], s.Code)
 		found.Diagnostics = append(found.Diagnostics, d)
 	}
 	return found, err

@@ -37,15 +37,17 @@ func TestShellcheck(t *testing.T) {
 		".shellcheckrc": "disable=SC2164\n",
 		"run":           "#!/usr/bin/env bash\necho $1\n",
 		"if.sh":         "#!/bin/sh\nif true; then\n  echo\nfi\n",
+		"fi.sh":         "#!/bin/sh\nif true; then\n  echo\nfi\n",
 	}, "shellcheck")
 	p.Stage(files{
 		"run":     "#!/usr/bin/env bash\necho $1\necho $2\ncd /\n. ./lib.sh\nspare=1\nls $@\n",
 		"if.sh":   "#!/bin/sh\nif true; then\n  echo\n",
+		"fi.sh":   "#!/bin/sh\n  echo\nfi\n",
 		"crlf.sh": "#!/bin/sh\r\necho\r\necho\r\n",
 		"zsh.sh":  "#!/bin/zsh\necho $1\n",
 	})
 	p.expect(
-		"crlf.sh:1 must-fix shellcheck/SC1017", "if.sh:2 must-fix shellcheck/SC1073",
+		"crlf.sh:1 must-fix shellcheck/SC1017", "fi.sh:3 must-fix shellcheck/SC1089", "if.sh:2 must-fix shellcheck/SC1073",
 		"run:3 note shellcheck/SC2086", "run:6 consider shellcheck/SC2034", "run:7 must-fix shellcheck/SC2068",
 	)
 }

@@ -141,11 +141,11 @@ var syntaxErrors = []string{
 }
 
 func (c *invocation) badConfig(config string, d diagnostic) error {
-	remedy := "if dependencies are missing, run `npm install` or its like"
+	said := fmt.Sprintf("%s: %s (%s)", config, c.tidy(d.Message), d.Code)
 	if own := c.installedInProject(c.tool.installedAt); own != "" && own != c.program {
-		remedy = "the project's own compiler may accept it: " + howToTrust
+		return needsTrust("needs the compiler installed in the repository, as the one on the PATH rejects " + said)
 	}
-	return fmt.Errorf("%s: %s (%s); %s", config, c.tidy(d.Message), d.Code, remedy)
+	return fmt.Errorf("%s; if dependencies are missing, run `npm install` or its like", said)
 }
 
 // deriveConfig writes a tsconfig that extends the project's and only checks.

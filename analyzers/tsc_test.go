@@ -72,4 +72,6 @@ func TestTscReportsADeletedModuleAndFailsOnBadSettings(t *testing.T) {
 	p.expect("web/b.ts:1 must-fix tsc/TS2307", "skipped tsc: no tsconfig.json is above script.ts")
 	p.Stage(files{"script.ts": "", "web/tsconfig.json": `{"extends": "@tsconfig/absent"}`})
 	p.expect("failed tsc: web/tsconfig.json: File '@tsconfig/absent' not found")
+	writeScript(t, filepath.Join(p.Dir, "node_modules/.bin/tsc"), "exit 9")
+	p.expect("skipped tsc: needs the compiler installed in the repository")
 }

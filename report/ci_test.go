@@ -170,8 +170,8 @@ func TestReviewdogReadsRDJSONL(t *testing.T) {
 }
 
 func TestMarkdownRendersAnyTextAsText(t *testing.T) {
-	reader := parser.New(parser.WithExtensions(extension.GFMParser))
-	renderer := rawhtml.New(rawhtml.WithExtensions(extension.GFMHTMLRenderer), rawhtml.WithUnsafe())
+	reader := parser.New(parser.WithExtensions(extension.NewGFMParser()))
+	renderer := rawhtml.New(rawhtml.WithExtensions(extension.NewGFMHTMLRenderer()), rawhtml.WithUnsafe())
 	tags, code := regexp.MustCompile(`<[^>]*>`), regexp.MustCompile(`(?s)<code>.*?</code>`)
 	pieces := append(strings.Fields(markup), "`", "\\", "\n", "\n\n", " ", "_", "~~~", "&lt;", "|", "![", "a@b.example", "# ", "</code>")
 	rapid.Check(t, func(t *rapid.T) {

@@ -109,19 +109,19 @@ func send[T any](ctx context.Context, c *client, method, path string, value T) e
 // which may have taken effect.
 func (c *client) call(ctx context.Context, method, address string, body []byte, answer any) (http.Header, error) {
 	for attempt := 1; ; attempt++ {
-		response, data, err := c.once(ctx, method, address, body)
+		response, err := c.once(ctx, method, address, body)
 		if err != nil {
 			return nil, err
 		}
 		request := method + " " + strings.TrimPrefix(address, c.api)
 		if response.StatusCode < http.StatusMultipleChoices {
-			if answer != nil && json.Unmarshal(data, answer) != nil {
+			if answer != nil && json.Unmarshal(response.body, answer) != nil {
 				return nil, fmt.Errorf("the answer to %s is not GitHub's: is %s its API?", request, c.api)
 			}
 			return response.Header, nil
 		}
-		refused := &refusal{request: request, status: response.StatusCode, said: explanation(response, data)}
-		pause, throttled := throttle(response, refused.said, attempt)
+		refused := &refusal{request: request, status: response.StatusCode, said: response.explanation()}
+		pause, throttled := response.throttle(attempt)
 		if refused.throttled = throttled; !throttled {
 			pause = time.Second << (attempt - 1)
 		}
@@ -134,10 +134,17 @@ func (c *client) call(ctx context.Context, method, address string, body []byte, 
 	}
 }
 
-func (c *client) once(ctx context.Context, method, address string, body []byte) (*http.Response, []byte, error) {
+// reply is a response that has been read.
+type reply struct {
+	StatusCode int
+	Header     http.Header
+	body       []byte
+}
+
+func (c *client) once(ctx context.Context, method, address string, body []byte) (*reply, error) {
 	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	request.Header = http.Header{
 		"Accept": {"application/vnd.github+json"}, "X-Github-Api-Version": {"2022-11-28"},
@@ -145,34 +152,34 @@ func (c *client) once(ctx context.Context, method, address string, body []byte) 
 	}
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	defer response.Body.Close()
 	data, err := io.ReadAll(io.LimitReader(response.Body, maxAnswer))
-	return response, data, err
+	return &reply{response.StatusCode, response.Header, data}, err
 }
 
-func explanation(response *http.Response, data []byte) string {
+func (r *reply) explanation() string {
 	var said struct {
 		Message string
 		Errors  json.RawMessage // strings or objects
 	}
-	_ = json.Unmarshal(data, &said) // a proxy's page explains nothing
-	return cmp.Or(strings.TrimSpace(said.Message+" "+string(said.Errors)), http.StatusText(response.StatusCode))
+	_ = json.Unmarshal(r.body, &said) // a proxy's page explains nothing
+	return cmp.Or(strings.TrimSpace(said.Message+" "+string(said.Errors)), http.StatusText(r.StatusCode))
 }
 
 // throttle reports whether a rate limit was hit, and how long GitHub's
 // documentation says to wait.
-func throttle(response *http.Response, said string, attempt int) (time.Duration, bool) {
-	if response.StatusCode != http.StatusForbidden && response.StatusCode != http.StatusTooManyRequests {
+func (r *reply) throttle(attempt int) (time.Duration, bool) {
+	if r.StatusCode != http.StatusForbidden && r.StatusCode != http.StatusTooManyRequests {
 		return 0, false
 	}
-	if seconds, err := strconv.Atoi(response.Header.Get("Retry-After")); err == nil {
+	if seconds, err := strconv.Atoi(r.Header.Get("Retry-After")); err == nil {
 		return time.Duration(seconds) * time.Second, true
 	}
-	reset, err := strconv.ParseInt(response.Header.Get("X-Ratelimit-Reset"), 10, 64)
-	if err == nil && response.Header.Get("X-Ratelimit-Remaining") == "0" {
+	reset, err := strconv.ParseInt(r.Header.Get("X-Ratelimit-Reset"), 10, 64)
+	if err == nil && r.Header.Get("X-Ratelimit-Remaining") == "0" {
 		return max(time.Until(time.Unix(reset, 0)), 0) + time.Second, true
 	}
-	return time.Minute << (attempt - 1), response.StatusCode == http.StatusTooManyRequests || strings.Contains(said, "rate limit")
+	return time.Minute << (attempt - 1), r.StatusCode == http.StatusTooManyRequests || strings.Contains(r.explanation(), "rate limit")
 }
