@@ -150,7 +150,7 @@ func (s *stock) compileErrors(said string, ended error) (findings []report.Findi
 	for line := range strings.Lines(said) {
 		for _, sign := range []string{"GOPROXY=off", "go.sum", "no required module", "-mod="} {
 			if strings.Contains(line, sign) {
-				return nil, fmt.Errorf("%s: %s", strings.TrimSpace(line), load.DownloadRemedy)
+				return nil, load.Missing(line)
 			}
 		}
 		if failure, ok := s.parse(strings.TrimSpace(line)); ok && line[0] != '\t' && filepath.IsLocal(failure.File) {

@@ -105,7 +105,9 @@ func (p *Package) check(bodies bool, use func(*Checked) error) error {
 			c.checkTypes(universe, bodies)
 		}
 		slices.SortStableFunc(c.Errors, func(a, b Error) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
-		c.Errors = slices.Compact(c.Errors)
+		if c.Errors = slices.Compact(c.Errors); len(c.Errors) > 0 && filepath.IsAbs(c.Errors[0].File) && !filepath.IsAbs(p.dir) {
+			return fmt.Errorf("cgo's output for %s does not compile: %s", p.Path, c.Errors[0].Message)
+		}
 		return use(c)
 	})
 }
@@ -159,6 +161,7 @@ func (c *Checked) checkTypes(universe map[string]*types.Package, bodies bool) {
 	config := types.Config{
 		GoVersion:        cmp.Or(c.Package.language(), c.Package.build.toolchain.Language()),
 		IgnoreFuncBodies: !bodies,
+		FakeImportC:      c.Package.standard,
 		Sizes:            c.Sizes,
 		Importer:         importer{c.Package, universe},
 		Error: func(err error) {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"errors"
-	"fmt"
 	"go/ast"
 	gobuild "go/build"
 	"go/parser"
@@ -107,7 +106,7 @@ func (l *Loader) follow(entry gitsrc.Entry) (gitsrc.Entry, error) {
 func (b *build) diskFiles(dir string, cgo bool) ([]*File, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		return nil, fmt.Errorf("%w: %s", err, DownloadRemedy)
+		return nil, Missing(err.Error())
 	}
 	var files []*File
 	for _, entry := range entries {

@@ -20,8 +20,13 @@ import (
 	"review/cache"
 )
 
-// DownloadRemedy is what to do about a dependency that is not there.
-const DownloadRemedy = "run `go mod download`, or `go mod tidy` if go.mod or go.sum lacks it"
+// Missing adds a remedy to what the go command said of a dependency, unless it gave one.
+func Missing(said string) error {
+	if strings.Contains(said, "go mod ") || strings.Contains(said, "go work ") {
+		return errors.New(oneLine(said))
+	}
+	return fmt.Errorf("%s: run `go mod download`, or `go mod tidy` if go.mod or go.sum lacks it", oneLine(said))
+}
 
 // place is where the go command found a package of another module.
 type place struct {
@@ -43,8 +48,9 @@ func (b *build) expand(packages []*Package) error {
 			continue
 		}
 		if filepath.IsAbs(p.dir) {
-			// The standard library has the same API without cgo.
-			files, err := b.diskFiles(p.dir, b.toolchain.Cgo && !p.standard)
+			// The standard library has the same API without cgo, but for the
+			// package that cgo's own output refers to.
+			files, err := b.diskFiles(p.dir, b.toolchain.Cgo && (!p.standard || p.Path == "runtime/cgo"))
 			if err != nil {
 				return err
 			}
@@ -220,7 +226,7 @@ func (b *build) locate(paths []string) error {
 	defer disk.Close()
 	listing, err := list(b.command(disk.Dir, b.dir, "go", append([]string{"list", "-e", "-deps", "-json=ImportPath,Dir,Standard,Imports,Error", "--"}, unknown...)...))
 	if err != nil {
-		return fmt.Errorf("%s: %s", strings.ReplaceAll(err.Error(), disk.Dir, "."), DownloadRemedy)
+		return Missing(strings.ReplaceAll(err.Error(), disk.Dir, "."))
 	}
 	b.record(listing)
 	return nil
@@ -237,7 +243,7 @@ func (b *build) record(listing []listed) {
 		at := &place{Dir: p.Dir}
 		b.places[p.ImportPath] = at
 		if p.Error != nil && p.Dir == "" {
-			at.err = fmt.Errorf("%s: %s", oneLine(p.Error.Err), DownloadRemedy)
+			at.err = Missing(p.Error.Err)
 			continue
 		}
 		if !strings.HasPrefix(p.Dir, b.toolchain.GOMODCACHE+string(filepath.Separator)) {

@@ -207,15 +207,15 @@ func (p *Package) importPaths() []string {
 	for _, file := range p.Files {
 		paths = append(paths, file.Imports...)
 	}
-	if slices.Contains(paths, "C") { // cgo puts these in its place
-		paths = append(slices.DeleteFunc(paths, func(path string) bool { return path == "C" }), "unsafe", "syscall", "runtime/cgo")
+	if paths = slices.DeleteFunc(paths, func(path string) bool { return path == "C" }); p.UsesCgo() {
+		paths = append(paths, "unsafe", "syscall", "runtime/cgo") // cgo puts these in its place
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths)
 }
 
-// UsesCgo reports whether any file imports "C".
-func (p *Package) UsesCgo() bool { return slices.ContainsFunc(p.Files, (*File).usesCgo) }
+// UsesCgo reports whether cgo must translate any of its files.
+func (p *Package) UsesCgo() bool { return !p.standard && slices.ContainsFunc(p.Files, (*File).usesCgo) }
 
 func (f *File) usesCgo() bool { return slices.Contains(f.Imports, "C") }
 

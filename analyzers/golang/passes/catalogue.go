@@ -123,7 +123,7 @@ func Explain(id string) (rule criteria.Rule, found bool) {
 		default:
 			rule.Detail = strings.TrimSpace(detail)
 		}
-		rule.Summary = strings.ToUpper(summary[:1]) + strings.TrimSuffix(oneLine(summary[1:]), ".") + "."
+		rule.Summary = strings.ToUpper(summary[:1]) + strings.TrimSuffix(oneLine(summary)[1:], ".") + "."
 	}
 	return rule, found
 }

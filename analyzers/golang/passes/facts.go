@@ -111,7 +111,7 @@ func (f *Facts) of(p *load.Package) (*record, error) {
 }
 
 func (f *Facts) compute(checked *load.Checked, r *record) error {
-	if len(checked.Errors) > 0 {
+	if len(checked.Errors) > 0 || checked.Package.Path == "runtime/cgo" { // which is checked without its C
 		// Another module's bodies may lack what only cgo or a link supplies. Its
 		// declarations are checked when its types are asked for.
 		if checked.Package.Module != nil {
