@@ -138,7 +138,7 @@ func (s *Source) means(p place, line string, target index.Ref, gone bool) bool {
 		_, best := s.resolve(p, u)
 		// A missed caller costs more than a needless one, so a method that
 		// nothing else could be is taken on trust.
-		trusted := unique && target.Owner != "" && u.qualifier != "" && p.nearness(target.Path) != foreign
+		trusted := unique && target.Owner != "" && u.qualifier != "" && u.called && p.nearness(target.Path) != foreign
 		if trusted || likelihood > best || likelihood == best && best > 0 && !gone {
 			return true
 		}

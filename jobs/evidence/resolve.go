@@ -19,12 +19,14 @@ type use struct {
 	// qualifier is the word before the dot, arrow or colons; "()" for any
 	// other expression there; empty for a bare name.
 	qualifier string
+	// called says that arguments follow it.
+	called bool
 }
 
-// usesIn yields the names on a line, outside its trailing comment.
+// usesIn yields the names on a line, outside its comment and plain strings.
 func usesIn(line string) iter.Seq[use] {
 	return func(yield func(use) bool) {
-		code := withoutComment(line)
+		code := withoutComment(withoutStrings(line))
 		previous := ""
 		for at := 0; at < len(code); {
 			start := strings.IndexFunc(code[at:], isWordRune)
@@ -33,7 +35,7 @@ func usesIn(line string) iter.Seq[use] {
 			}
 			between, rest := code[at:at+start], code[at+start:]
 			word := rest[:len(rest)-len(strings.TrimLeftFunc(rest, isWordRune))]
-			u := use{name: word}
+			u := use{name: word, called: strings.HasPrefix(rest[len(word):], "(")}
 			switch {
 			case between == "." || between == "?." || between == "->" || between == "::":
 				u.qualifier = cmp.Or(previous, "()")
@@ -49,6 +51,17 @@ func usesIn(line string) iter.Seq[use] {
 }
 
 func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// withoutStrings keeps the strings that may interpolate code.
+func withoutStrings(line string) string {
+	parts := strings.Split(strings.ReplaceAll(line, `\"`, ""), `"`)
+	for i := 1; i < len(parts)-1; i += 2 {
+		if !strings.Contains(parts[i], "{") {
+			parts[i] = ""
+		}
+	}
+	return strings.Join(parts, `"`)
+}
 
 func withoutComment(line string) string {
 	line = " " + strings.TrimSpace(line)
@@ -161,7 +174,7 @@ func (p place) likelihood(u use, ref index.Ref, unique bool) int {
 		return named + near
 	case p.words[ref.Owner] && ref.Owner != p.owner:
 		return hinted + near
-	case telling || near >= sameFolder && (unique || len(outline.Words(u.name)) > 1):
+	case telling || u.called && near >= sameFolder && (unique || len(outline.Words(u.name)) > 1):
 		return near
 	}
 	return 0

@@ -18,10 +18,13 @@ const (
 	// maxLookups bounds the work for one edit, and maxUsed what it cuts out.
 	maxLookups = 200
 	maxUsed    = 16
+	// What is used further than this from any change seldom bears on it.
+	nearUse = 8
 )
 
-// Used returns the functions, types and values that an edit uses. First come
-// those on its changed lines, and among them those that changed too.
+// Used returns the functions, types and values that an edit uses near its
+// changes or, in a test, anywhere. First come those on its added lines, and
+// among them those that changed too.
 func (s *Source) Used(edit Edit) []Excerpt {
 	p := place{path: edit.Path, outline: edit.File.Outline, words: map[string]bool{}}
 	if edit.Function != nil {
@@ -29,12 +32,16 @@ func (s *Source) Used(edit Edit) []Excerpt {
 	}
 	var uses []use
 	weights, members := map[use]int{}, map[string]bool{}
-	for _, line := range edit.Lines {
+	isTest := edit.Function != nil && edit.Function.Kind == outline.Test
+	for at, line := range edit.Lines {
+		near := isTest || slices.ContainsFunc(edit.Lines[max(at-nearUse, 0):min(at+nearUse+1, len(edit.Lines))], Line.Changed)
 		for u := range usesIn(line.Text) {
-			if weights[u] == 0 {
-				uses = append(uses, u)
+			if p.words[u.name] = true; !near {
+				continue
 			}
-			p.words[u.name], weights[u] = true, max(weights[u], 1)
+			if weights[u] == 0 {
+				uses, weights[u] = append(uses, u), 1
+			}
 			members[u.name] = members[u.name] || u.qualifier != ""
 			if line.Mark == Added {
 				weights[u] = 4
@@ -80,6 +87,9 @@ func (s *Source) ranked(p place, edit Edit, uses []use, weights map[use]int) []i
 			}
 			if ref.IsFunc() {
 				ranks[ref.Decl]++
+			}
+			if outline.IsTest(edit.Path) && !outline.IsTest(ref.Path) { // the code under test
+				ranks[ref.Decl] += 2
 			}
 		}
 	}

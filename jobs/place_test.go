@@ -1,0 +1,100 @@
+package jobs
+
+import (
+	"strings"
+	"testing"
+
+	"review/criteria"
+	"review/gitsrc/gittest"
+	"review/jobs/answer"
+	"review/jobs/evidence"
+	"review/jobs/provider/providertest"
+	"review/report"
+)
+
+func TestPlacing(t *testing.T) {
+	const before = "package a\n\nfunc Load() error {\n\tif err := open(); err != nil {\n\t\treturn err\n\t}\n\tguard()\n\treturn nil\n}\n"
+	const after = "package a\n\nfunc Load() error {\n\tif err := open(); err != nil {\n\t\treturn err\n\t}\n\tif err := step(1,\n\t\t2); err != nil {\n\t\treturn err\n\t}\n\treturn nil\n}\n"
+	r := newRig(t, gittest.Files{"pkg/a.go": before, "pkg/b.go": "package a\n\nfunc step(x, y int) error { panic(x) }\n"}, criteria.Defects)
+	r.Stage(gittest.Files{"pkg/a.go": after})
+	r.options.Store, r.options.NoVerify = nil, true
+	for _, test := range []struct {
+		rule, file string
+		line       int
+		quote      string
+		want       string
+	}{
+		{"race", "pkg/a.go", 99, "step(1,", "pkg/a.go:7 must-fix"},
+		{"RACE", "a.go", 0, "step(1, 2)", "pkg/a.go:7 must-fix"},
+		{"race", "b/pkg/a.go", 0, "7+\tif err := step(1,\n8+\t\t2); err != nil {", "pkg/a.go:7 must-fix"},
+		{"race", "", 0, "if err := step(1,\n...\nreturn nil", "pkg/a.go:7 must-fix"},
+		{"race", "pkg/a.go", 4, "return err", "pkg/a.go:5 must-fix"},
+		{"race", "pkg/a.go", 0, "return err", "pkg/a.go:9 must-fix"},
+		{"race", "pkg/a.go", 0, "`guard()`", "pkg/a.go:7 must-fix"},
+		{"wasteful", "pkg/a.go", 0, "step(1,", "pkg/a.go:7 consider"},
+		{"race", "pkg/b.go", 3, "panic(x)", unknownQuote},
+		{"race", "pkg/a.go", 7, " ", unknownQuote},
+		{"race", "other.go", 7, "step(1,", unknownFile},
+		{"stale", "pkg/a.go", 7, "step(1,", unknownRule},
+	} {
+		r.script = providertest.Sequence(said(answer.Finding{Rule: test.rule, Severity: criteria.MustFix, File: test.file, Line: test.line, Quote: test.quote, Message: "Wrong."}))
+		result, got := r.review(), ""
+		for _, f := range result.Findings {
+			got += f.Place() + " " + string(f.Severity)
+		}
+		for _, f := range result.Dropped {
+			got += f.Reason
+		}
+		if got != test.want {
+			t.Errorf("%+v: got %q", test, got)
+		}
+	}
+
+	notice := ""
+	r.options.Notice = func(text string) { notice = text }
+	r.script = providertest.Sequence(providertest.Response{Text: "pkg/a.go:9: consider: [race] Wrong.\npkg/a.go:90: consider: [race] Invented."})
+	if r.wantFindings(r.review().Findings, "pkg/a.go:9 consider race"); !strings.Contains(notice, "recovered") {
+		t.Errorf("notice = %q", notice)
+	}
+}
+
+func FuzzQuoted(f *testing.F) {
+	f.Add("a := 1\nreturn a", "2+return a")
+	f.Fuzz(func(t *testing.T, text, quote string) {
+		lines := evidence.List("", []string{text}).Lines
+		for _, at := range quoted(lines, quote) {
+			if squeeze(lines[at].Text) == "" {
+				t.Errorf("placed on the blank line %d", at)
+			}
+		}
+	})
+}
+
+func TestOneCauseIsReportedOnce(t *testing.T) {
+	finding := func(job, rule string, severity criteria.Severity, line int, message string) report.Finding {
+		return report.Finding{Job: job, Rule: rule, Severity: severity, File: "a.go", Line: line, Symbol: "Load", Message: message}
+	}
+	const unguarded = "Concurrent callers write the shared entries without holding any lock."
+	vet := finding(criteria.Static, "go-vet/nilness", criteria.MustFix, 5, "nil dereference")
+	for _, test := range []struct {
+		a, b report.Finding
+		want string
+	}{
+		{finding("defects", "nil-or-bounds", criteria.MustFix, 5, "Nil."), vet, "go-vet/nilness"},
+		{finding("defects", "nil-or-bounds", criteria.MustFix, 6, "Nil."), vet, "go-vet/nilness nil-or-bounds"},
+		{finding("defects", "injection", criteria.MustFix, 5, "Raw SQL."), vet, "go-vet/nilness injection"},
+		{finding("tests", "cannot-fail", criteria.MustFix, 9, "No check."), finding(criteria.Static, "test-no-assertion", criteria.Consider, 3, ""), "cannot-fail"},
+		{finding("claims", "unsupported-claim", criteria.Consider, 2, unguarded), finding("defects", "race", criteria.Consider, 7, "Bug: "+unguarded), "race"},
+		{finding("defects", "race", criteria.MustFix, 2, unguarded), finding("defects", "race", criteria.MustFix, 7, unguarded), "race race"},
+	} {
+		result := report.Result{Findings: []report.Finding{test.a, test.b}}
+		ReportOnce(&result)
+		var rules []string
+		for _, f := range result.Findings {
+			rules = append(rules, f.Rule)
+		}
+		if strings.Join(rules, " ") != test.want || len(rules)+len(result.Dropped) != 2 {
+			t.Errorf("%s and %s: kept %v, dropped %v", test.a.Rule, test.b.Rule, rules, result.Dropped)
+		}
+	}
+}
