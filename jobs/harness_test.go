@@ -126,7 +126,7 @@ func spotting(findings ...answer.Finding) providertest.Script {
 		}
 		var seen []answer.Finding
 		for _, f := range findings {
-			if strings.Contains(string(request.Schema), f.Rule) && strings.Contains(request.Prompt, f.Quote) {
+			if strings.Contains(request.System+request.Prompt, "- "+f.Rule) && strings.Contains(request.Prompt, f.Quote) {
 				seen = append(seen, f)
 			}
 		}
