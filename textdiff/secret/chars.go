@@ -1,6 +1,9 @@
 package secret
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // charset is a set of bytes, as a union of the classes below.
 type charset uint16
@@ -89,15 +92,17 @@ func looksRandom(value string) bool {
 }
 
 // madeUp reports whether a person typed the value to stand for a credential.
-func madeUp(value string) bool {
+func madeUp(value string) bool { return isPlaceholder(value) || isSequence(value) }
+
+func isPlaceholder(value string) bool {
+	return holdsAny(value, "example", "sample", "dummy", "fake", "placeholder", "changeme", "redacted", "your", "mock",
+		"xxxx", "****", "...", "000000", "deadbeef", "foobar")
+}
+
+func isSequence(value string) bool { return holdsAny(value, "123456", "abcdef") }
+
+// holdsAny ignores the letter case of value.
+func holdsAny(value string, words ...string) bool {
 	value = strings.ToLower(value)
-	for _, sign := range [...]string{
-		"example", "sample", "dummy", "fake", "placeholder", "changeme", "redacted", "your", "mock",
-		"xxxx", "****", "...", "000000", "123456", "abcdef", "deadbeef", "foobar",
-	} {
-		if strings.Contains(value, sign) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(value, word) })
 }

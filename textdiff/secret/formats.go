@@ -120,7 +120,7 @@ func (s *scanner) prefixedAt(start int, p prefixed) (end int, ok bool) {
 	if len(body) < p.min || p.max > 0 && (len(body) > p.max || runsOn) {
 		return 0, false
 	}
-	convincing := !madeUp(body) && varied(body) && (looksRandom(body) || p.max > 0 && classesIn(body)&upper != 0)
+	convincing := !isPlaceholder(body) && varied(body) && (looksRandom(body) || isSequence(body) || p.max > 0 && classesIn(body)&upper != 0)
 	if p.kind == webToken {
 		// Without its signature it is only encoded JSON, such as a source map.
 		parts := strings.Split(body, ".")
@@ -129,7 +129,7 @@ func (s *scanner) prefixedAt(start int, p prefixed) (end int, ok bool) {
 		}
 		convincing = convincing && len(parts[2]) >= 32 && !strings.HasPrefix(parts[1], exampleClaims)
 	}
-	s.add(p.kind, start, end, convincing)
+	s.add(suspect{p.kind, start, end, convincing, isSequence(body)})
 	return end, true
 }
 

@@ -42,7 +42,7 @@ func (s *scanner) keyBody(at int) int {
 	for i := at; i < len(s.text) && i-at < maxKeyGap && !strings.HasPrefix(s.text[i:], "--END "); {
 		start, end := s.base64At(i)
 		if run := s.text[start:end]; len(run) >= minKeyLine && classesIn(run)&lower != 0 && varied(run) {
-			s.add(privateKey, start, end, first && !madeUp(run))
+			s.add(suspect{kind: privateKey, start: start, end: end, convincing: first && !madeUp(run)})
 			first, at = false, end
 		}
 		i = max(end, i+1)
@@ -61,7 +61,7 @@ func (s *scanner) lastKeyLine(armour int) {
 		run := s.text[start:stop]
 		if len(run) >= 4 && !digit.covers(run) { // neither a line number nor an operator
 			if strings.HasSuffix(run, "=") || looksRandom(run) {
-				s.add(privateKey, start, stop, false)
+				s.add(suspect{kind: privateKey, start: start, end: stop})
 			}
 			return
 		}
@@ -83,12 +83,12 @@ func (s *scanner) keyFragments() {
 		switch run := s.text[start:end]; {
 		case len(run) >= minFragment:
 			if classesIn(run)&alphanumeric == alphanumeric && looksRandom(run) && !s.isPublic(start) {
-				s.add(privateKey, start, end, false)
+				s.add(suspect{kind: privateKey, start: start, end: end})
 				previous = end
 			}
 		case start-previous < maxKeyGap && len(run) >= 4 && !digit.covers(run):
 			if gap := s.text[previous:start]; (strings.Contains(gap, "\n") || strings.Contains(gap, `\n`)) && looksRandom(run) {
-				s.add(privateKey, start, end, false)
+				s.add(suspect{kind: privateKey, start: start, end: end})
 			}
 			previous = never
 		}

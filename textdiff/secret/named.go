@@ -13,6 +13,8 @@ func (s *scanner) namedValues() {
 			} else {
 				i = s.assignment(i) - 1
 			}
+		case '"', '\'':
+			s.argument(i)
 		case '>':
 			s.element(i)
 		case 'B', 'b':
@@ -37,14 +39,14 @@ func (s *scanner) urlPassword(i int) {
 	}
 	password, host := authority[colon+1:at], authority[at+1:]
 	local := strings.HasPrefix(host, "localhost") || strings.HasPrefix(host, "127.") || strings.Contains(host, "example.")
-	s.add("password in a URL", i+colon+1, i+at, !local && isStrongPassword(password))
+	s.add(suspect{"password in a URL", i + colon + 1, i + at, !local && isStrongPassword(password), true})
 }
 
 // authorization reads the value that follows a scheme such as Bearer.
 func (s *scanner) authorization(i int) {
 	end := tokenChars.skip(s.text, i)
 	if value := s.text[i:end]; len(value) >= 8 && (looksRandom(value) || len(value) >= 16 && classesIn(value)&digit != 0) {
-		s.add("authorization header", i, end, header.convinces(value))
+		s.add(suspect{"authorization header", i, end, header.convinces(value), true})
 	}
 }
 
@@ -61,8 +63,26 @@ func (s *scanner) element(i int) {
 	}
 }
 
+// argument reads a string that opens at i after a name with no operator, as in
+// Setenv("API_KEY", "…"), setPassword("…") and #define TOKEN "…". Lists and
+// prose look the same, so only a convincing value counts.
+func (s *scanner) argument(i int) {
+	if i < 2 || s.text[i-1] != ' ' && s.text[i-1] != '(' && s.text[i-1] != ',' {
+		return
+	}
+	end := i - 1
+	if s.text[end-1] == ',' {
+		end--
+	}
+	if _, role := s.nameBefore(end); role != noRole && role != header {
+		if end := s.valueEnd(i+1, s.text[i:i+1]); role.convinces(s.text[i+1 : end]) {
+			s.literal(role, i+1, end)
+		}
+	}
+}
+
 // assignment reads the name and the value around the operator at i, and
-// returns where the operator ends.
+// returns where to go on from.
 func (s *scanner) assignment(i int) int {
 	text, after := s.text, i+1
 	for after < len(text) && strings.IndexByte("=>:", text[after]) >= 0 {
@@ -85,7 +105,11 @@ func (s *scanner) assignment(i int) int {
 	}
 	if operator == "=" || operator == ":" {
 		tight := operator == "=" && start == after && !blank.has(text[i-1])
-		s.bare(role, start, tight && classesIn(name)&lower == 0)
+		// Reading a long value again at each operator in it would take quadratic time.
+		const longValue = 200
+		if end := s.bare(role, start, tight && classesIn(name)&lower == 0); end-start > longValue {
+			return end
+		}
 	}
 	return after
 }
@@ -93,8 +117,8 @@ func (s *scanner) assignment(i int) int {
 // nameBefore returns the name that the operator at i assigns to. It looks past
 // quotes, and past a type as in `token: &str =` and `var token string =`.
 func (s *scanner) nameBefore(i int) (string, role) {
-	end := i
-	for end > 0 && strings.IndexByte(" \t\"'`]\\", s.text[end-1]) >= 0 {
+	end := blank.skipBack(s.text, i)
+	for limit := max(0, end-len(`\"]`)); end > limit && strings.IndexByte("\"'`]\\", s.text[end-1]) >= 0; {
 		end--
 	}
 	start := urlSafe.skipBack(s.text, end)
@@ -142,26 +166,26 @@ func (s *scanner) literal(r role, start, end int) {
 		}
 	}
 	if !isTemplate(value) && r.suspects(value) {
-		s.add(r.kind(), start, end, r.convinces(value))
+		s.add(suspect{r.kind(), start, end, r.convinces(value), true})
 	}
 }
 
 // bare judges a value with no quotes. It is text after NAME= as shells write
 // it; elsewhere it may be a variable or a type, and must look like neither.
-func (s *scanner) bare(r role, start int, environment bool) {
-	const stops = " \t\"'`\\,;()[]{}<>"
+// It returns where the value ends.
+func (s *scanner) bare(r role, start int, environment bool) int {
+	stops := " \t\"'`\\,;()[]{}<>&"
+	if environment {
+		stops = strings.TrimSuffix(stops, "&") // which in a URL ends the value
+	}
 	end := s.valueEnd(start, stops)
 	if r == header && end < len(s.text) && s.text[end] == ' ' {
 		start, end = end+1, s.valueEnd(end+1, stops)
 	}
-	if query := strings.IndexByte(s.text[start:end], '&'); query >= 0 && strings.Contains(s.text[start+query:end], "=") {
-		end = start + query
-	}
 	value := s.text[start:end]
-	if end < len(s.text) && strings.IndexByte("([{<", s.text[end]) >= 0 {
-		return
-	}
-	if environment || !isExpression(value) {
+	isCall := end < len(s.text) && strings.IndexByte("([{<", s.text[end]) >= 0
+	if !isCall && (environment || !isExpression(value)) {
 		s.literal(r, start, end)
 	}
+	return end
 }

@@ -104,11 +104,8 @@ func isGenerated(value string) bool {
 // isStrongPassword is false of the passwords of tutorials and local set-ups,
 // such as "postgres" and "secret123".
 func isStrongPassword(value string) bool {
-	folded := strings.ToLower(value)
-	for _, word := range [...]string{"password", "passw0rd", "ssw0rd", "secret", "test", " ", "://", "\\"} {
-		if strings.Contains(folded, word) {
-			return false
-		}
+	if holdsAny(value, "password", "ssw0rd", "secret", "test", " ", "://", `\`) {
+		return false
 	}
 	isHash := strings.HasPrefix(value, "$") && strings.Count(value, "$") >= 3 // as crypt(3) writes them
 	return len(value) >= 10 && !isHash && classesIn(value)&digit != 0 && looksRandom(value) && varied(value) && !madeUp(value)
@@ -120,9 +117,7 @@ func isWords(value string) bool {
 }
 
 func isSentence(value string) bool {
-	folded := strings.ToLower(value)
-	return strings.Contains(value, " ") && (value[0] == ' ' || strings.HasSuffix(value, " ") || value[0] == ',' ||
-		strings.Contains(folded, "password") || strings.Contains(folded, "secret") || strings.Contains(value, "%"))
+	return strings.Contains(value, " ") && (strings.Trim(value, " ,") != value || holdsAny(value, "password", "secret", "%"))
 }
 
 // isTemplate reports whether the value says where the real one comes from:

@@ -19,7 +19,8 @@ type Match struct {
 	Kind       string // for people: "GitHub token", "private key"
 	Line       int    // from 1
 	Start, End int    // the value's bytes in the text, all on Line
-	// Guessed says that only the text around it marks it as a credential.
+	// Guessed says that the value alone would not show it: it has no known
+	// format, or one filled in with a run such as 123456.
 	Guessed bool
 }
 
@@ -73,9 +74,8 @@ func Redact(text string) string {
 
 // scanner gathers the suspects of one text.
 type scanner struct {
-	text     string
-	found    []suspect
-	guessing bool
+	text  string
+	found []suspect
 }
 
 // suspects returns them by position. Of two at one place, a known format comes
@@ -84,18 +84,16 @@ func suspects(text string) []suspect {
 	s := scanner{text: text}
 	s.privateKeys()
 	s.knownFormats()
-	s.guessing = true
 	s.namedValues()
 	s.keyFragments()
 	slices.SortStableFunc(s.found, func(a, b suspect) int { return cmp.Compare(a.start, b.start) })
 	return s.found
 }
 
-// add notes text[start:end], unless it is empty or touches a mask.
-func (s *scanner) add(kind string, start, end int, convincing bool) {
+// add notes a suspect, unless it is empty or touches a mask.
+func (s *scanner) add(found suspect) {
 	reach := len(Mask) - 1
-	if start >= end || strings.Contains(s.text[max(0, start-reach):min(len(s.text), end+reach)], Mask) {
-		return
+	if found.start < found.end && !strings.Contains(s.text[max(0, found.start-reach):min(len(s.text), found.end+reach)], Mask) {
+		s.found = append(s.found, found)
 	}
-	s.found = append(s.found, suspect{kind, start, end, convincing, s.guessing})
 }

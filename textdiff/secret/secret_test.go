@@ -39,6 +39,9 @@ func TestFindsAndMasks(t *testing.T) {
 		{"password or secret", "DB_PASSWORD=§\r", random(mixed, 14)},
 		{"password or secret", `'password' => '§',`, random(mixed, 14) + "!"},
 		{"password or secret", "<password>§</password>", random(mixed, 14)},
+		{"key or token", `os.Setenv("API_KEY", "§")`, random(hex, 32)},
+		{"key or token", `#define TOKEN "§"`, random(hex, 32)},
+		{"password or secret", `db.setPassword('§')`, random(mixed, 14)},
 		{"password in a URL", "postgres://app:§@db.internal/app", random(mixed, 14)},
 		{"authorization header", `curl -H "Authorization: Bearer §"`, random(mixed, 32)},
 		{"authorization header", `"Authorization": "token §"`, random(hex, 40)},
@@ -89,7 +92,7 @@ func TestLeavesCodeAlone(t *testing.T) {
 		"v.SecretAccessKey = ec2Resp.SecretAccessKey", "private_key: ed25519.Ed25519PrivateKey", "GET_TOKEN = 0x2000741e",
 		`headerAPIKey = "X-Api-Key"`, `typeof secret === 'string'`, "urn:oauth:grant-type:device_code", `"./auth": "./src/middleware/index.ts"`,
 		"https://github.com/Owner/Project/blob/" + random(hex, 40) + "/README.md", `"sha512-+` + random(mixed, 85) + `=="`,
-		"commit " + random(hex, 40), `checksum = "` + random(hex, 64) + `"`, "task-runner-for-the-whole-of-the-project",
+		`fields("password", "username")`, "commit " + random(hex, 40), `checksum = "` + random(hex, 64) + `"`, "task-runner-for-the-whole-of-the-project",
 		"src/main/java/com/google/gson/internal/bind/ReflectiveTypeAdapterFactory2Test",
 		`if strings.HasPrefix(s, "-----BEGIN RSA PRIVATE KEY-----") { return parse(s, "-----END RSA PRIVATE KEY-----") }`,
 	} {
