@@ -13,12 +13,20 @@ const maxValue = 200
 // span is a range of bytes in the text.
 type span struct{ start, end int }
 
+// place is where in a file a construct stands.
+type place struct {
+	decl    *Decl // what its facts count towards
+	depth   int   // how many blocks of that declaration enclose it
+	guarded bool  // a debugging switch decides whether it runs
+}
+
 // builder collects an outline. It holds all that parsers share, so that they
 // only say where things are.
 type builder struct {
 	Outline
 
 	language *language
+	grammar  string
 	testFile bool
 	text     string
 	starts   []int        // the offset of each line
@@ -33,7 +41,7 @@ func newBuilder(file, text string) *builder {
 		starts = append(starts, offset)
 		offset += len(line) + 1
 	}
-	return &builder{language: languageOf(file), testFile: IsTest(file), text: text, starts: starts, headed: map[int]bool{}}
+	return &builder{language: languageOf(file), grammar: grammarOf(file), testFile: IsTest(file), text: text, starts: starts, headed: map[int]bool{}}
 }
 
 // line returns the number of the line that holds offset.
@@ -78,6 +86,11 @@ func (b *builder) finish() *Outline {
 		}
 		slices.Sort(decl.Calls)
 		decl.Calls = slices.Clone(slices.Compact(decl.Calls))
+		// Parts of the text would keep all of it in memory.
+		decl.Name, decl.Owner = strings.Clone(decl.Name), strings.Clone(decl.Owner)
+		for i, name := range decl.Calls {
+			decl.Calls[i] = strings.Clone(name)
+		}
 	}
 	slices.SortStableFunc(b.Marks, func(x, y Mark) int { return cmp.Compare(x.Start, y.Start) })
 	finished := b.Outline

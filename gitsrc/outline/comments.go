@@ -16,6 +16,7 @@ var (
 	slashes             = commentSyntax{line: []string{"//"}, block: cBlock, long: []string{`"""`}}
 	slashesAndBackticks = commentSyntax{line: []string{"//"}, block: cBlock, long: []string{"`"}}
 	hashes              = commentSyntax{line: []string{"#"}, spaced: true}
+	rubyComments        = commentSyntax{line: []string{"#"}, block: [][2]string{{"=begin", "=end"}}}
 	percents            = commentSyntax{line: []string{"%"}}
 	semicolons          = commentSyntax{line: []string{";"}}
 	pythonComments      = commentSyntax{line: []string{"#"}, long: []string{`"""`, "'''"}}
@@ -35,14 +36,18 @@ func Comments(file, text string) []Comment {
 		return nil
 	}
 	b := newBuilder(file, text)
-	for at := 0; at < len(text); {
-		length, isComment := b.language.syntax.next(text, at)
+	b.scanComments()
+	return b.commentBlocks()
+}
+
+func (b *builder) scanComments() {
+	for at := 0; at < len(b.text); {
+		length, isComment := b.language.syntax.next(b.text, at)
 		if isComment {
 			b.comments = append(b.comments, span{at, at + length})
 		}
 		at += length
 	}
-	return b.commentBlocks()
 }
 
 // next measures the comment, the string or the single byte at text[at].

@@ -68,7 +68,10 @@ func (g *goFile) addImport(spec *ast.ImportSpec) {
 // add returns a pointer that is good until the next call.
 func (g *goFile) add(name *ast.Ident, owner string, kind Kind, node ast.Node) *Decl {
 	start, end := g.lines(g.span(node))
-	g.Decls = append(g.Decls, Decl{Name: name.Name, Owner: owner, Kind: kind, Exported: name.IsExported(), Start: start, End: end})
+	g.Decls = append(g.Decls, Decl{
+		Name: name.Name, Owner: owner, Kind: kind, Exported: name.IsExported(), Testing: g.testFile,
+		Start: start, Line: g.line(g.offset(name.Pos())), End: end,
+	})
 	if owner == "" {
 		g.declare(name)
 	}
@@ -90,9 +93,7 @@ func (g *goFile) addFunc(fn *ast.FuncDecl) {
 	}
 	decl := g.add(fn.Name, owner, kind, fn)
 	decl.Implicit = name == "main" || name == "init" || name == "_" || name == "TestMain" || runAs("Benchmark") || runAs("Example") || fn.Body == nil
-	if runAs("Fuzz") {
-		decl.Asserts++ // the fuzzer looks for panics
-	}
+	decl.MayFail = runAs("Fuzz") // the fuzzer looks for panics
 	if fn.Body != nil {
 		g.bodies = append(g.bodies, goBody{g.span(fn.Body), len(g.Decls) - 1})
 		g.walk(decl, fn.Type, fn.Body)

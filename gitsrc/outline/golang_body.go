@@ -25,14 +25,14 @@ func (g *goFile) declare(name *ast.Ident) {
 type goWalk struct {
 	*goFile
 
-	decl    *Decl
-	depth   int
+	place
+
 	dataEnd token.Pos // where the last table ended, so that inner ones count once
 	handles []string  // parameters of the testing package's types
 }
 
 func (g *goFile) walk(decl *Decl, nodes ...ast.Node) {
-	w := &goWalk{goFile: g, decl: decl}
+	w := &goWalk{goFile: g, place: place{decl: decl}}
 	for _, node := range nodes {
 		ast.Walk(w, node)
 	}
@@ -68,9 +68,9 @@ func (w *goWalk) Visit(node ast.Node) ast.Visitor {
 	case *ast.CallExpr:
 		w.visitCall(node)
 	case *ast.KeyValueExpr:
-		w.decl.Delegates = w.decl.Delegates || w.isHandle(node.Value)
+		w.decl.MayFail = w.decl.MayFail || w.isHandle(node.Value)
 	case *ast.CompositeLit:
-		w.decl.Delegates = w.decl.Delegates || slices.ContainsFunc(node.Elts, w.isHandle)
+		w.decl.MayFail = w.decl.MayFail || slices.ContainsFunc(node.Elts, w.isHandle)
 		w.countData(node)
 	case *ast.BasicLit:
 		if strings.HasPrefix(node.Value, "`") {
@@ -95,7 +95,13 @@ func (w *goWalk) nest(body *ast.BlockStmt, head ...ast.Node) ast.Visitor {
 }
 
 func (w *goWalk) visitIf(node *ast.IfStmt) {
+	condition, outer, asserts := w.source(w.span(node.Cond)), w.guarded, w.decl.Asserts
+	w.guarded = outer || isDebugSwitch(condition)
 	w.nest(node.Body, node.Init, node.Cond)
+	w.guarded = outer
+	if w.decl.Asserts > asserts {
+		w.markVacuous(vacuousFailure(condition), w.span(node.Cond))
+	}
 	if test, ok := node.Cond.(*ast.BinaryExpr); ok && test.Op == token.NEQ && isGoError(test.X) && len(node.Body.List) == 0 && node.Else == nil {
 		w.mark(Swallow, w.span(node), w.source(w.span(test.X)))
 	}
@@ -162,5 +168,25 @@ func (w *goWalk) visitCall(node *ast.CallExpr) {
 	if name == "" {
 		return
 	}
-	w.decl.Calls = append(w.decl.Calls, name)
+	c := call{at: w.span(node), name: name}
+	if selector, ok := node.Fun.(*ast.SelectorExpr); ok {
+		c.receiver = w.source(w.span(selector.X))
+		c.onHandle = w.isHandle(selector.X)
+	}
+	arguments := node.Args
+	if slices.ContainsFunc(arguments, w.isHandle) {
+		w.decl.MayFail = true
+		if w.isHandle(arguments[0]) {
+			arguments = arguments[1:]
+		}
+	}
+	if len(arguments) > 0 {
+		start := w.offset(arguments[0].Pos())
+		c.arguments = w.text[start:max(start, w.offset(node.Rparen))]
+	}
+	if c.onHandle && name == "Run" && len(arguments) == 2 {
+		_, inline := arguments[1].(*ast.FuncLit)
+		w.decl.MayFail = w.decl.MayFail || !inline
+	}
+	w.addCall(w.place, c)
 }

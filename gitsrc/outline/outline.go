@@ -41,7 +41,8 @@ type Decl struct {
 	Kind     Kind
 	Exported bool
 	DocStart int // the first line of its doc comment; Start if it has none
-	Start    int
+	Start    int // its first line, annotations included
+	Line     int // the line of its name
 	End      int
 	Value    string   // the literal of a constant or variable, as written
 	Calls    []string // the names that it calls, unqualified, once each
@@ -51,8 +52,11 @@ type Decl struct {
 	Depth    int      // how deep its blocks nest; 0 for straight-line code
 	Data     int      // how many of its lines lie inside tables and strings
 	Asserts  int      // how many places in it can fail a test
-	// Delegates says that it hands its test handle to other code, which may fail the test.
-	Delegates bool
+	// MayFail says that it can fail a test by other means than an assertion:
+	// it throws, unwraps, or hands its test handle to other code.
+	MayFail bool
+	// Testing says that it is a test or exists for tests.
+	Testing bool
 	// Implicit says that it is used without being named: an entry point, an
 	// override, a constructor, or something that an annotation registers.
 	Implicit bool

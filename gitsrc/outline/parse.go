@@ -1,13 +1,36 @@
 package outline
 
+import (
+	"path"
+	"strings"
+
+	"review/gitsrc/outline/syntax"
+)
+
+// TreeSitter says whether this build parses languages other than Go, which takes cgo.
+const TreeSitter = syntax.Available
+
 // parseFunc fills a builder from its text.
 type parseFunc func(*builder)
 
 func parserOf(file string) parseFunc {
-	if Language(file) == "go" {
+	switch found := languageOf(file); {
+	case found == nil:
+		return nil
+	case found.name == "go":
 		return parseGo
+	case found.dialect != nil && TreeSitter:
+		return parseTree
 	}
 	return nil
+}
+
+// WhyUnparsed says why CanParse is false for a source file.
+func WhyUnparsed(file string) string {
+	if found := languageOf(file); found != nil && found.dialect != nil {
+		return "this build has no cgo, which the parser for " + found.name + " needs"
+	}
+	return "there is no parser for " + Language(file)
 }
 
 // CanParse reports whether this build has a parser for file.
@@ -21,7 +44,14 @@ func Variant(file string) string {
 	case !CanParse(file):
 		return ""
 	case IsTest(file):
-		return Language(file) + "/test"
+		return grammarOf(file) + "/test"
+	}
+	return grammarOf(file)
+}
+
+func grammarOf(file string) string {
+	if strings.EqualFold(path.Ext(file), ".h") {
+		return "cpp" // the header may be C++, whose grammar reads C too
 	}
 	return Language(file)
 }

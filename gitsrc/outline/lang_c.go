@@ -1,0 +1,98 @@
+package outline
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"review/gitsrc/outline/syntax"
+)
+
+// cFamily is C and C++.
+var cFamily = dialect{
+	kinds: []kinds{
+		{function, "function_definition preproc_function_def"},
+		{closure, "lambda_expression compound_statement"},
+		{class, "struct_specifier class_specifier union_specifier enum_specifier type_definition alias_declaration"},
+		{variable, "init_declarator preproc_def"},
+		{wrapper, "template_declaration declaration"},
+		{branch, "if_statement"},
+		{block, "for_statement for_range_loop while_statement do_statement switch_statement try_statement"},
+		{invocation, "call_expression"},
+		{failure, "throw_statement static_assert_declaration"},
+		{handler, "catch_clause"},
+		{dependency, "preproc_include"},
+		{comment, "comment"},
+		{literal, "string_literal raw_string_literal char_literal number_literal true false"},
+		{table, "initializer_list"},
+	},
+	exported: func(d declaration) bool { return !d.private && (d.member || !d.has("static")) },
+	implicit: func(d declaration) bool {
+		return d.name == d.owner || strings.HasPrefix(d.name, "~") || strings.HasPrefix(d.name, "operator") || strings.HasPrefix(d.name, "_") ||
+			strings.Contains(d.header, "__attribute__") || d.node.Child("declarator").Child("virtual_specifier").Exists() ||
+			listed("LLVMFuzzerTestOneInput wmain WinMain DllMain", d.name)
+	},
+	visit: visitC,
+}
+
+func visitC(w *walker, n syntax.Node) bool {
+	switch n.Kind() {
+	case "function_definition":
+		return w.visitMacroBody(n, n, n.Child("body"))
+	case "compound_statement":
+		return !w.local && w.visitMacroBody(n.Previous(), n, n)
+	case "struct_specifier", "class_specifier", "union_specifier", "enum_specifier":
+		if n.Parent().Kind() == "type_definition" { // the typedef is the declaration
+			w.visitChildren(n)
+			return true
+		}
+		return !n.Child("body").Exists()
+	case "preproc_def":
+		return !n.Child("value").Exists() // a switch or an include guard
+	case "declaration", "field_declaration":
+		w.headed[w.line(n.Start())] = w.headed[w.line(n.Start())] || !w.local
+	case "access_specifier":
+		w.private = w.member && n.Text() == "private"
+	case "preproc_if", "preproc_ifdef", "preproc_else", "preproc_elif":
+		inner := w.scope
+		isIncludeGuard := strings.HasPrefix(n.Text(), "#ifndef") && !n.Parent().Parent().Exists() && !n.Child("alternative").Exists()
+		inner.conditional = inner.conditional || !isIncludeGuard
+		inner.guarded = inner.guarded || isDebugSwitch(n.First().Text())
+		w.visitWithin(inner, n)
+		return true
+	}
+	return false
+}
+
+var macroHead = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^([A-Z][A-Z0-9_]+|Test)\s*\(((?s).*)\)\s*$`)
+})
+
+// visitMacroBody handles a function whose head is a macro, as in
+// TEST(Suite, Name) { … }. Its text starts at first, and n holds its body.
+func (w *walker) visitMacroBody(first, n, body syntax.Node) bool {
+	if !first.Exists() || !body.Exists() || w.member || body.Start()-first.Start() > maxOperands {
+		return false
+	}
+	head := macroHead().FindStringSubmatch(w.text[first.Start():body.Start()])
+	if head == nil {
+		return false
+	}
+	d := declaration{scope: w.scope, node: n}
+	d.overriding = true // the macro registers it
+	names := splitArguments(head[2])
+	d.name = strings.Trim(names[0], `"`)
+	if len(names) > 1 && d.name == names[0] {
+		d.owner, d.name = names[0], strings.Trim(names[1], `"`)
+	}
+	kind, extent := Func, span{first.Start(), n.End()}
+	if strings.Contains(strings.ToUpper(head[1]), "TEST") || head[1] == "SCENARIO" {
+		kind = Test
+	}
+	if name, disabled := strings.CutPrefix(d.name, "DISABLED_"); disabled {
+		d.name = name
+		w.mark(Skip, extent, "DISABLED_")
+	}
+	w.visitBody(w.add(d, kind, extent), n, body)
+	return true
+}
