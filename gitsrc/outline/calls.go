@@ -70,13 +70,17 @@ func (b *builder) addCall(in place, c call) {
 		}
 		b.mark(kind, c.at, qualified)
 	case c.asserts(in.decl.Testing):
-		in.decl.Asserts++
+		b.addAssertion(in, c.at)
 	case words.failures[c.name] || hasWordPrefix(c.name, "must", "check", "ensure", "require", "verify", "validate", "expect"):
 		in.decl.MayFail = true
 	}
 	if in.decl.Testing {
 		b.markVacuous(c.vacuous(), c.at)
 	}
+}
+
+func (b *builder) addAssertion(in place, at span) {
+	in.decl.Asserts = append(in.decl.Asserts, b.line(at.start))
 }
 
 func (c call) asserts(inTest bool) bool {

@@ -95,11 +95,11 @@ func (w *goWalk) nest(body *ast.BlockStmt, head ...ast.Node) ast.Visitor {
 }
 
 func (w *goWalk) visitIf(node *ast.IfStmt) {
-	condition, outer, asserts := w.source(w.span(node.Cond)), w.guarded, w.decl.Asserts
+	condition, outer, asserts := w.source(w.span(node.Cond)), w.guarded, len(w.decl.Asserts)
 	w.guarded = outer || isDebugSwitch(condition)
 	w.nest(node.Body, node.Init, node.Cond)
 	w.guarded = outer
-	if w.decl.Asserts > asserts {
+	if len(w.decl.Asserts) > asserts {
 		w.markVacuous(vacuousFailure(condition), w.span(node.Cond))
 	}
 	if test, ok := node.Cond.(*ast.BinaryExpr); ok && test.Op == token.NEQ && isGoError(test.X) && len(node.Body.List) == 0 && node.Else == nil {

@@ -32,7 +32,7 @@ var kotlin = dialect{
 		switch n.Kind() {
 		case "infix_expression": // a shouldBe b
 			if verb := n.Last().Previous().Text(); strings.HasPrefix(verb, "should") {
-				w.decl.Asserts++
+				w.addAssertion(w.place, spanOf(n))
 			}
 		case "identifier": // the grammar reads assertFailsWith<E> { … } as two comparisons
 			w.decl.MayFail = w.decl.MayFail || hasWordPrefix(n.Text(), "assert", "should")

@@ -37,7 +37,7 @@ func visitRuby(w *walker, n syntax.Node) bool {
 		case w.member && listed("private protected public", name):
 			w.private = name != "public"
 		case n.Role() == "receiver" && name == "is_expected":
-			w.decl.Asserts++
+			w.addAssertion(w.place, spanOf(n))
 		case n.Role() == "body" || listed("body_statement block_body then else program", n.Parent().Kind()):
 			w.addCall(w.place, call{at: spanOf(n), name: name})
 		}

@@ -51,7 +51,7 @@ type Decl struct {
 	Shape    uint64   // the same with names and literals blanked
 	Depth    int      // how deep its blocks nest; 0 for straight-line code
 	Data     int      // how many of its lines lie inside tables and strings
-	Asserts  int      // how many places in it can fail a test
+	Asserts  []int    // the line of each assertion in it
 	// MayFail says that it can fail a test by other means than an assertion:
 	// it throws, unwraps, or hands its test handle to other code.
 	MayFail bool

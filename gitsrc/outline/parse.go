@@ -30,7 +30,7 @@ func WhyUnparsed(file string) string {
 	if found := languageOf(file); found != nil && found.dialect != nil {
 		return "this build has no cgo, which the parser for " + found.name + " needs"
 	}
-	return "there is no parser for " + Language(file)
+	return "no parser for " + Language(file)
 }
 
 // CanParse reports whether this build has a parser for file.

@@ -85,6 +85,11 @@ func FuzzParse(f *testing.F) {
 	})
 }
 
+func TestKotlinCutOffInAnAnnotation(t *testing.T) {
+	checkSound(t, "a.kt", "class A\n@Inject")
+	checkSound(t, "a.kt", "val a = 1\n@Inject(")
+}
+
 func TestDeepNesting(t *testing.T) {
 	const depth = 10_000
 	for path, text := range map[string]string{

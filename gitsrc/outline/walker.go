@@ -100,7 +100,7 @@ func (w *walker) note(n syntax.Node, role role) {
 			w.dataEnd = n.End()
 		}
 	case assertion:
-		w.decl.Asserts++
+		w.addAssertion(w.place, spanOf(n))
 		if w.decl.Testing {
 			w.markVacuous(vacuousCondition(n.First().Text()), spanOf(n))
 		}

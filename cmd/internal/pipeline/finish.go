@@ -91,7 +91,7 @@ func unreviewed(change *index.Change) (result report.Result) {
 			result.Skipped = append(result.Skipped, report.Gap{Name: file.Path, Reason: file.Skipped})
 			result.Truncated = result.Truncated || file.Unread
 		case language != "" && !outline.CanParse(file.Path) && !file.Deleted() && len(file.Hunks) > 0:
-			result.Uncovered = append(result.Uncovered, report.Gap{Name: file.Path, Reason: "no parser for " + language})
+			result.Uncovered = append(result.Uncovered, report.Gap{Name: file.Path, Reason: outline.WhyUnparsed(file.Path)})
 		}
 	}
 	return result

@@ -8,6 +8,7 @@ import "C"
 
 import (
 	"slices"
+	"strings"
 	"sync"
 	"unsafe"
 
@@ -75,7 +76,10 @@ func Parse(language, text string) *Tree {
 	if load == nil {
 		return nil
 	}
-	g := load()
+	g, length := load(), uint32(len(text))
+	if !strings.HasSuffix(text, "\n") {
+		text += "\n" // without it Kotlin's scanner can loop for ever, out of the timeout's reach
+	}
 	source := C.CString(text)
 	defer C.free(unsafe.Pointer(source))
 	flat := C.parse_flat(g.language, source, C.uint32_t(len(text)))
@@ -84,5 +88,8 @@ func Parse(language, text string) *Tree {
 	}
 	defer C.free(unsafe.Pointer(flat.nodes))
 	records := slices.Clone(unsafe.Slice((*record)(unsafe.Pointer(flat.nodes)), flat.count))
+	for i := range records {
+		records[i].start, records[i].end = min(records[i].start, length), min(records[i].end, length)
+	}
 	return &Tree{Damaged: bool(flat.damaged), text: text, records: records, names: &g.names}
 }
