@@ -30,8 +30,12 @@ func TestScript(t *testing.T) {
 		t.Fatal(err)
 	}
 	goFolders := strings.Split(strings.TrimSpace(string(goEnv)), "\n")
+	project, err := filepath.Abs("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
 	testscript.Run(t, testscript.Params{
-		Dir:                 filepath.Join("..", "..", "testdata", "script"),
+		Dir:                 filepath.Join(project, "testdata", "script"),
 		RequireExplicitExec: true,
 		Cmds:                scriptCommands,
 		Condition:           condition,
@@ -42,7 +46,7 @@ func TestScript(t *testing.T) {
 				"GOCACHE": goFolders[0], "GOMODCACHE": goFolders[1], "GOPROXY": "off", "GIT_CONFIG_NOSYSTEM": "1",
 				"GIT_AUTHOR_NAME": "test", "GIT_AUTHOR_EMAIL": "test@example.com",
 				"GIT_COMMITTER_NAME": "test", "GIT_COMMITTER_EMAIL": "test@example.com",
-				"GORACE": "atexit_sleep_ms=0",
+				"GORACE": "atexit_sleep_ms=0", "PROJECT": project,
 			} {
 				env.Setenv(name, value)
 			}
