@@ -26,7 +26,7 @@ var historyCoupledFile = &Check{
 		Summary: "A file changes without the one that nearly always changes with it.",
 		Detail: "Two files that move together often state one thing twice, so the other may have been forgotten. " +
 			"It is measured over the 1,000 commits before the change, and names three partners at most. " +
-			"Commits of over 100 files, partners that are gone, manifests with their lock files, and a test that changes without its code are spared.",
+			"Commits of over 100 files, partners that are gone or that the last four edits left alone, manifests with their lock files, and a test that changes without its code are spared.",
 	},
 	Thresholds: []*Threshold{minJaccard, minShared},
 	Run: func(in *Input) []report.Finding {
@@ -34,7 +34,7 @@ var historyCoupledFile = &Check{
 		var findings []report.Finding
 		for _, pair := range coupledPairs(in) {
 			named := slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Distinct == pair.partner })
-			if len(findings) < mostPairs && !named && !pair.isIdle() && isLeftAlone(in, pair.partner) {
+			if len(findings) < mostPairs && !named && !pair.isIdle() && !pair.hasLapsed(in.History()) && isLeftAlone(in, pair.partner) {
 				findings = append(findings, report.Finding{
 					File: pair.file, Distinct: pair.partner,
 					Message: fmt.Sprintf("%s is unchanged, but changed with this file in %d of the %d commits that touched either", pair.partner, pair.shared, pair.either),
@@ -92,6 +92,22 @@ func coupledPairs(in *Input) []coupling {
 func (c coupling) isIdle() bool {
 	return outline.IsTest(c.file) && !outline.IsTest(c.partner) && outline.Language(c.partner) != "" ||
 		listsDependencies(c.file) && listsDependencies(c.partner)
+}
+
+// hasLapsed reports whether the file's last few commits all left the partner
+// alone. The ratio takes far longer to notice that a habit has ended.
+func (c coupling) hasLapsed(history []*gitsrc.Past) bool {
+	const lapsedAfter = 4
+	alone := 0
+	for _, commit := range history {
+		if slices.Contains(commit.Files, c.file) {
+			if slices.Contains(commit.Files, c.partner) {
+				break
+			}
+			alone++
+		}
+	}
+	return alone >= lapsedAfter
 }
 
 // isLeftAlone asks the trees, as the change may be cut down to some paths.

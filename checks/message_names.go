@@ -50,10 +50,10 @@ var messageNamesUnknown = &Check{
 var (
 	// notOurs matches links, addresses, mentions, other projects' issues,
 	// quoted output, paths outside the repository, patterns, branches and the
-	// names of linters' rules.
+	// names of other programs' rules and modes.
 	notOurs = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\w+://\S+|\S*@\S+|\S+#\d+|\b(?:\w[\w-]*\.)+(?:com|org|net|io|dev|in)/\S+|"[^"\n]*"|\B[~/$][\w/.-]+|\w:\\\S+|` +
-			`\S+\{\S+|\b(?:fix|feat|feature|bugfix|origin)/\S+|\S+\s+(?:warn|warnings?|lint|rule)\b`)
+			`\S+\{\S+|\b(?:fix|feat|feature|bugfix|origin)/\S+|\S+\s+(?:warn|warnings?|lint|rule|mode)\b|\b(?:camelCase|snake_case)\b`)
 	})
 	nameShape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`?[\\w./*-]*[\\w*](?:\\(\\))?[(`]?") })
 )
@@ -71,7 +71,7 @@ const changeWords = " add added adding adds calls change changes create creates 
 func claimedNames(in *Input) (names []string) {
 	const mostRead, reach = 200, 5 // names, as of a pasted change log; words after a change word
 	for i, text := range []string{in.Message.Subject, in.Message.Prose()} {
-		opening, announced := true, 0
+		opening, announced, denied := true, 0, 0 // the last two count down words
 		for field := range strings.FieldsSeq(strings.ReplaceAll(notOurs().ReplaceAllString(text, " _ "), `\n`, " ")) {
 			for _, word := range nameShape().FindAllString(field, -1) {
 				for _, name := range namesIn(word) {
@@ -83,11 +83,14 @@ func claimedNames(in *Input) (names []string) {
 				}
 			}
 			word := strings.ToLower(field)
-			if announced--; isListed(changeWords, word) || opening && word == "call" {
+			if announced--; (isListed(changeWords, word) || opening && word == "call") && denied <= 0 {
 				announced = reach
 			}
+			if denied--; isListed(" instead without avoid avoids than not never ", word) {
+				announced, denied = 0, reach
+			}
 			if opening = field == "-" || field == "*" || strings.HasSuffix(field, ".") && !strings.HasSuffix(word, "e.g.") && !strings.HasSuffix(word, "i.e."); opening {
-				announced = 0
+				announced, denied = 0, 0
 			}
 		}
 	}
@@ -171,55 +174,4 @@ func isIdentifier(word string, marked bool) bool {
 		return isListed(codeOpenings, first) || isListed(codeEndings, last)
 	}
 	return len(first) > 1 && (isListed(codeOpenings, first) || !isListed(brandEndings, last))
-}
-
-// isKnown looks in the cheap places first, so that most messages load no index.
-func isKnown(in *Input, name string) bool {
-	files := in.Change.Change.Files
-	holds := func(file *gitsrc.File) bool {
-		return slices.ContainsFunc(spellings(name), func(word string) bool {
-			return strings.Contains(file.New.Text, word) || strings.Contains(file.Old.Text, word) ||
-				strings.Contains(file.New.Path, word) || strings.Contains(file.Old.Path, word)
-		})
-	}
-	if slices.ContainsFunc(files, holds) {
-		return true
-	}
-	if !isFileName(name) && slices.ContainsFunc(spellings(name), func(word string) bool { return len(in.Before.Mentioning(word)) > 0 }) {
-		return true
-	}
-	inPath := func(file string) bool { return strings.Contains(file, name) }
-	if slices.ContainsFunc(in.History(), func(commit *gitsrc.Past) bool {
-		return strings.Contains(commit.Subject, name) || slices.ContainsFunc(commit.Files, inPath)
-	}) {
-		return true
-	}
-	if isFileName(name) && isMentioned(in, name) {
-		return true
-	}
-	all, err := in.New.Files()
-	return err != nil || slices.ContainsFunc(all, func(entry gitsrc.Entry) bool { return inPath(entry.Path) })
-}
-
-// spellings are the ways to write one name that a reader takes for the same.
-func spellings(name string) []string {
-	return []string{
-		name, strings.ToUpper(name[:1]) + name[1:], strings.ToLower(name[:1]) + name[1:], strings.ToLower(name), strings.ToUpper(name),
-		"_" + name, strings.TrimSuffix(name, "s"), strings.Trim(name, "_"),
-	}
-}
-
-// isMentioned reports whether some file speaks of another by name, as of one
-// that is built, ignored or installed elsewhere.
-func isMentioned(in *Input, file string) bool {
-	const mostOpened = 20
-	name := path.Base(file)
-	words := strings.FieldsFunc(strings.TrimSuffix(name, path.Ext(name)), func(r rune) bool { return r == '.' || r == '-' })
-	if len(words) == 0 {
-		return true
-	}
-	holders := in.Before.Mentioning(slices.MaxFunc(words, func(a, b string) int { return len(a) - len(b) }))
-	return slices.ContainsFunc(holders[:min(len(holders), mostOpened)], func(holder string) bool {
-		return slices.ContainsFunc(in.Before.Lines(holder), func(line string) bool { return strings.Contains(line, file) })
-	})
 }

@@ -17,7 +17,7 @@ var (
 	// exclamation matches a whole word. Those of the first group are also nouns,
 	// as in "kernel oops", and count only where they stand apart.
 	exclamation = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:(o{2,}ps|sigh|crap)|wh?o{2,}ps(?:ie)?|oopsie|ups|(?:god)?damn(?:it|ed)?|dammit|darn|dang|a+r+g+h+|u+g+h+|gr{2,}|d'?oh|derp|yikes|wtf|ffs|fml|omg|fuck\w*|shit)$`)
+		return regexp.MustCompile(`^(?:(o{2,}ps|sigh|crap)|wh?o{2,}ps(?:ie)?|oopsie|(?:god)?damn(?:it|ed)?|dammit|darn|dang|a+r+g+h+|u+g+h+|gr{2,}|d'?oh|derp|yikes|wtf|ffs|fml|omg|fuck\w*|shit)$`)
 	})
 	// subjectPrefix matches what precedes a subject's first word: "pkg:",
 	// "fix(api)!:", "[tag]", a ticket, an emoji.

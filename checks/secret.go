@@ -19,7 +19,7 @@ var secretAdded = &Check{
 		Detail: "Once pushed, it stays in every clone. The rule reads all added text, generated and excluded files too, for private keys, " +
 			"tokens in their issuers' formats, and random values under a name such as `password`, in a URL or in an authorization header. " +
 			"The value is never printed, cached or sent. Checksums, placeholders and documented example keys are spared. " +
-			"In tests and fixtures it is a note, once a file. So is a value of no known format in documentation and examples.",
+			"In tests and fixtures it is a note, once a file. In documentation and examples, so is anything but an issuer's token.",
 	},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
@@ -40,7 +40,7 @@ var secretAdded = &Check{
 					Message: "this line adds a credential (" + match.Kind + ")",
 					Fix:     "Read it from the environment or a secret store. If it was ever pushed, revoke it.",
 				}
-				if servesTests(in, file, match.Line) || match.Guessed && isDocumentation(file.Path) {
+				if servesTests(in, file, match.Line) || (match.Guessed || match.Kind == secret.PrivateKey) && isDocumentation(file.Path) {
 					if noted { // a file of test vectors is one thing to know
 						continue
 					}

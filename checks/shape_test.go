@@ -53,7 +53,7 @@ func TestFormattingMixedIn(t *testing.T) {
 func TestHistoryCoupledFile(t *testing.T) {
 	repo := gittest.New(t)
 	repo.Commit("Start", gittest.Files{"README": "hello"})
-	repo.Import(times(28, "Go on"), func(i int) gittest.Files {
+	repo.Import(times(46, "Go on"), func(i int) gittest.Files {
 		text := fmt.Sprint(i)
 		switch {
 		case i < 6:
@@ -64,11 +64,17 @@ func TestHistoryCoupledFile(t *testing.T) {
 			return gittest.Files{"rare.c": text, "rare.h": text}
 		case i < 22:
 			return gittest.Files{"busy.c": text, "busy.h": text}
+		case i < 28:
+			return gittest.Files{"busy.c": text}
+		case i < 36:
+			return gittest.Files{"code.go": text, "code_test.go": text, "lapsed.js": text, "lapsed.css": text}
+		case i < 42:
+			return gittest.Files{"lapsed.js": text, "lapsed.css": text}
 		}
-		return gittest.Files{"busy.c": text}
+		return gittest.Files{"lapsed.js": text}
 	})
 	repo.Commit("Drop one", gittest.Files{"gone.go": ""})
-	repo.Stage(gittest.Files{"schema.sql": "new", "go.mod": "new", "rare.c": "new", "busy.h": "new"})
+	repo.Stage(gittest.Files{"schema.sql": "new", "go.mod": "new", "rare.c": "new", "busy.h": "new", "code_test.go": "new", "lapsed.js": "new"})
 	found := findingsOf(t, "history-coupled-file", repo, gitsrc.Spec{})
 	if len(found) != 1 || found[0].File != "schema.sql" || found[0].Distinct != "model.go" || !strings.Contains(found[0].Message, "6 of the 6") {
 		t.Errorf("got %+v", found)
@@ -85,9 +91,10 @@ func TestSecretAdded(t *testing.T) {
 	found := findingsAfter(t, "secret-added", gittest.Files{"old.py": line}, gittest.Files{
 		"old.py": "if True:\n    " + line, "app.py": "\n" + line, "vendor/x.js": line, "tests/config.yml": line + line,
 		"docs/api.md": strings.Replace(line, "ghp_", "", 1), "docs/leak.md": line,
-		"README.md": "AKIA" + "IOSFODNN7EXAMPLE\n",
+		"examples/key.pem": "-----BEGIN PRIVATE KEY-----\n" + token[4:] + "\n",
+		"README.md":        "AKIA" + "IOSFODNN7EXAMPLE\n",
 	})
-	if got, want := placesOf(found), "app.py:2 must-fix, docs/api.md:1 note, docs/leak.md:1 must-fix, tests/config.yml:1 note, vendor/x.js:1 must-fix"; got != want {
+	if got, want := placesOf(found), "app.py:2 must-fix, docs/api.md:1 note, docs/leak.md:1 must-fix, examples/key.pem:2 note, tests/config.yml:1 note, vendor/x.js:1 must-fix"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	if strings.Contains(fmt.Sprint(found), token[4:12]) {

@@ -2,8 +2,10 @@ package secret
 
 import "strings"
 
+// PrivateKey is the Kind of a key in PEM or PGP armour.
+const PrivateKey = "private key"
+
 const (
-	privateKey = "private key"
 	// minKeyLine is the shortest run that is taken for a full line of a key.
 	// Tools wrap at 64 to 76; people who rewrap a key in code go lower.
 	minKeyLine = 32
@@ -42,7 +44,7 @@ func (s *scanner) keyBody(at int) int {
 	for i := at; i < len(s.text) && i-at < maxKeyGap && !strings.HasPrefix(s.text[i:], "--END "); {
 		start, end := s.base64At(i)
 		if run := s.text[start:end]; len(run) >= minKeyLine && classesIn(run)&lower != 0 && varied(run) {
-			s.add(suspect{kind: privateKey, start: start, end: end, convincing: first && !madeUp(run)})
+			s.add(suspect{kind: PrivateKey, start: start, end: end, convincing: first && !madeUp(run)})
 			first, at = false, end
 		}
 		i = max(end, i+1)
@@ -61,7 +63,7 @@ func (s *scanner) lastKeyLine(armour int) {
 		run := s.text[start:stop]
 		if len(run) >= 4 && !digit.covers(run) { // neither a line number nor an operator
 			if strings.HasSuffix(run, "=") || looksRandom(run) {
-				s.add(suspect{kind: privateKey, start: start, end: stop})
+				s.add(suspect{kind: PrivateKey, start: start, end: stop})
 			}
 			return
 		}
@@ -83,12 +85,12 @@ func (s *scanner) keyFragments() {
 		switch run := s.text[start:end]; {
 		case len(run) >= minFragment:
 			if classesIn(run)&alphanumeric == alphanumeric && looksRandom(run) && !s.isPublic(start) {
-				s.add(suspect{kind: privateKey, start: start, end: end})
+				s.add(suspect{kind: PrivateKey, start: start, end: end})
 				previous = end
 			}
 		case start-previous < maxKeyGap && len(run) >= 4 && !digit.covers(run):
 			if gap := s.text[previous:start]; (strings.Contains(gap, "\n") || strings.Contains(gap, `\n`)) && looksRandom(run) {
-				s.add(suspect{kind: privateKey, start: start, end: end})
+				s.add(suspect{kind: PrivateKey, start: start, end: end})
 			}
 			previous = never
 		}

@@ -107,7 +107,7 @@ func TestEveryPartOfAPrivateKeyIsMasked(t *testing.T) {
 	lines := []string{"-----BEGIN RSA PRIVATE KEY-----", body[:64], body[64:128], body[128:192], body[192:256], body[256:], "-----END RSA PRIVATE KEY-----"}
 	for _, separator := range []string{"\n", "\r\n", "\n+", "\n1234 | -", "\\n\" +\n\t\"", `\n`} {
 		whole := strings.Join(lines, separator)
-		if found := Find(whole); len(found) != 1 || found[0].Kind != privateKey {
+		if found := Find(whole); len(found) != 1 || found[0].Kind != PrivateKey {
 			t.Errorf("Find(%q) = %v, want one private key", whole, found)
 		}
 		for from := range lines {
