@@ -39,6 +39,7 @@ func commands() []*cli.Command {
 		benchCommand(),
 		hookCommand(),
 		agentCommand(),
+		answerCommand(),
 		cacheCommand(),
 	}
 }

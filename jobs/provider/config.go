@@ -28,6 +28,8 @@ type Config struct {
 	Notice func(string)
 	// Store keeps the agent provider's asks and answers between runs.
 	Store *cache.Store
+	// Fresh has the agent provider ask again what an earlier run collected.
+	Fresh bool
 	// Getenv reads the vendors' variables; nil means os.Getenv.
 	Getenv func(string) string
 }
@@ -58,7 +60,15 @@ type kind struct {
 
 func kinds() []kind {
 	return []kind{
+		{Chain, newChain},
+		{"api", newAPI},
 		{"openai", newOpenAI},
+		{"claude", assistantOf(claude{})},
+		{"codex", assistantOf(codex{})},
+		{"gemini", assistantOf(gemini{})},
+		{"pi", assistantOf(pi{})},
+		{"command", newCommand},
+		{Agent, newAgent},
 		{None, func(Config) (Provider, error) { return nil, nil }},
 	}
 }
@@ -84,4 +94,38 @@ func New(config Config) (Provider, error) {
 		}
 	}
 	return nil, fmt.Errorf("unknown provider %q: use one of %s", config.Name, strings.Join(Names(), ", "))
+}
+
+// Status says whether a provider looks usable here.
+type Status struct {
+	Name string `json:"name"`
+	// Missing says what it lacks and how to get that; empty means nothing.
+	Missing string `json:"missing"`
+}
+
+// needy is a provider that has to be set up before it can answer.
+type needy interface {
+	// missing returns an ErrUnavailable that says what to do, or nil.
+	missing() error
+}
+
+// Survey looks at the environment and the PATH for each provider that has to be
+// set up. It contacts nothing and starts nothing, so it cannot tell whether a
+// key is valid or an assistant is logged in.
+func Survey() []Status {
+	var statuses []Status
+	for _, kind := range kinds() {
+		opened, err := kind.open(Config{Name: kind.name, Model: "any"})
+		if provider, ok := opened.(needy); ok {
+			err = provider.missing()
+		} else if err == nil || kind.name == Chain {
+			continue
+		}
+		status := Status{Name: kind.name}
+		if err != nil {
+			status.Missing = err.Error()
+		}
+		statuses = append(statuses, status)
+	}
+	return statuses
 }

@@ -58,9 +58,16 @@ func newOpenAI(config Config) (Provider, error) {
 func (p *openAI) Identities() []Identity { return []Identity{p.identity} }
 func (p *openAI) CallsTools() bool       { return true }
 
-func (p *openAI) Ask(ctx context.Context, request Request) (Reply, error) {
+func (p *openAI) missing() error {
 	if p.key == "" && p.config.env("OPENAI_BASE_URL") == "" {
-		return Reply{}, fail(ErrUnavailable, "neither OPENAI_API_KEY nor OPENAI_BASE_URL is set")
+		return fail(ErrUnavailable, "no server: set OPENAI_BASE_URL, or OPENAI_API_KEY for OpenAI's own")
+	}
+	return nil
+}
+
+func (p *openAI) Ask(ctx context.Context, request Request) (Reply, error) {
+	if err := p.missing(); err != nil {
+		return Reply{}, err
 	}
 	wanted := []*parameter{maxTokens, maxCompletionTokens}
 	// Servers that enforce a schema by grammar can then no longer call tools.
@@ -92,9 +99,7 @@ func (p *openAI) post(ctx context.Context, body chatRequest) (Reply, error) {
 	if p.key != "" {
 		post.Header.Set("Authorization", "Bearer "+p.key)
 	}
-	// A redirect would take the code to a server that the user did not name.
-	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	response, err := client.Do(post)
+	response, err := client().Do(post)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -104,7 +109,7 @@ func (p *openAI) post(ctx context.Context, body chatRequest) (Reply, error) {
 		return Reply{}, &url.Error{Op: "read", URL: p.identity.Endpoint, Err: err}
 	}
 	if response.StatusCode != http.StatusOK {
-		return Reply{}, refusal(response.StatusCode, response.Header, received)
+		return Reply{}, refusal(response, string(received), p.key)
 	}
 	return readChat(response.Header, received)
 }
@@ -232,7 +237,7 @@ func readChat(header http.Header, body []byte) (Reply, error) {
 	var response chatResponse
 	if err := json.Unmarshal(body, &response); err != nil || len(response.Choices) == 0 {
 		// Gateways report an upstream failure with status 200.
-		message := brief(errorMessage(body))
+		message := brief(errorMessage(string(body)))
 		return Reply{}, fail(cmp.Or(kindOf(0, message), ErrNoAnswer), "the server sent no chat completion: %s", message)
 	}
 	choice, usage := response.Choices[0], response.Usage

@@ -84,6 +84,9 @@ func (r Request) instructions() string {
 	return strings.TrimSpace(r.System + "\n\nAnswer with JSON alone, in this schema:\n" + string(r.Schema))
 }
 
+// text is the whole request, for a model that takes a single text.
+func (r Request) text() string { return r.instructions() + "\n\n" + r.Prompt }
+
 // Tool is a function that the model may call.
 type Tool struct {
 	Name        string

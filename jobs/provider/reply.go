@@ -3,6 +3,8 @@ package provider
 import (
 	"strings"
 	"unicode/utf8"
+
+	"review/textdiff/secret"
 )
 
 const (
@@ -45,7 +47,7 @@ func declined(why string) error {
 
 // brief makes someone else's explanation fit one line of a report.
 func brief(text string) string {
-	text = strings.Join(strings.Fields(text), " ")
+	text = strings.Join(strings.Fields(secret.Redact(text)), " ")
 	if len(text) <= maxBriefBytes {
 		return text
 	}

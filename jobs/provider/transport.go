@@ -14,6 +14,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"review/textdiff/secret"
 )
 
 const (
@@ -33,8 +35,22 @@ type statusError struct {
 	header  http.Header
 }
 
-func refusal(status int, header http.Header, body []byte) *statusError {
-	return &statusError{status, brief(errorMessage(body)), header}
+// refusal reads a response that failed. Some servers repeat the key in it.
+func refusal(response *http.Response, body, key string) *statusError {
+	const shortestKey = 8 // a shorter one is a local server's placeholder
+	message := errorMessage(body)
+	if len(key) >= shortestKey {
+		message = strings.ReplaceAll(message, key, secret.Mask)
+	}
+	return &statusError{response.StatusCode, brief(message), response.Header}
+}
+
+// client follows no redirect, which would take the code to a server that the
+// user did not name.
+func client() *http.Client {
+	return &http.Client{CheckRedirect: func(next *http.Request, _ []*http.Request) error {
+		return fail(ErrUnavailable, "the server redirects to %s, and redirects are not followed", next.URL.Host+next.URL.Path)
+	}}
 }
 
 func (e *statusError) Error() string {
@@ -49,7 +65,8 @@ func kindOf(status int, message string) error {
 	switch {
 	case status == http.StatusUnauthorized, status == http.StatusPaymentRequired,
 		status == http.StatusForbidden, status == http.StatusNotFound,
-		mentions(message, "insufficient_quota", "credit balance", "api key", "api_key", "not logged in", "/login", "unauthorized", "authentication"):
+		mentions(message, "insufficient_quota", "credit balance"),
+		status <= http.StatusBadRequest && mentions(message, "api key", "api_key", "logged in", "/login", "unauthorized", "authenticat", "auth method"):
 		return ErrUnavailable
 	case status == http.StatusRequestEntityTooLarge,
 		status != http.StatusTooManyRequests && mentions(message, "context length", "context_length", "context size", "context_size",
@@ -65,15 +82,15 @@ func mentions(text string, phrases ...string) bool {
 }
 
 // errorMessage finds the explanation in the body of a refusal.
-func errorMessage(body []byte) string {
+func errorMessage(body string) string {
 	var nested struct {
 		Error struct{ Message, Type, Param string }
 	}
 	// A field of another type is left empty, and the rest are still read.
-	_ = json.Unmarshal(body, &nested)
+	_ = json.Unmarshal([]byte(body), &nested)
 	message := nested.Error.Message
 	if message == "" {
-		return string(body)
+		return body
 	}
 	for _, detail := range []string{nested.Error.Param, nested.Error.Type} {
 		if detail != "" && !strings.Contains(message, detail) {
@@ -125,6 +142,8 @@ func persist(ctx context.Context, send func() (Reply, error)) (Reply, error) {
 			}
 		case errors.As(err, &dial) && (dial.Op == "dial" || dial.Op == "proxyconnect"):
 			return reply, fail(ErrUnavailable, "cannot reach the server: %v", dial)
+		case errors.As(err, &broken) && errors.Is(err, ErrUnavailable):
+			return reply, broken.Err
 		case errors.As(err, &broken):
 			err = broken.Err // the address may hold a credential
 		default:
