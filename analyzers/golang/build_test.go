@@ -138,12 +138,33 @@ func TestDownloadedDependency(t *testing.T) {
 	}
 }
 
+func TestGeneratedFilesThatGitIgnores(t *testing.T) {
+	base := files{".gitignore": "gen/\n*_gen.go\n", "gen/gen.go": source("gen", "const N = 1"), "a_gen.go": source("m", "const n = 1")}
+	user := source("m", `import "example.com/m/gen"`, "const N = gen.N + n", selfAssign)
+	expect(t, staged(t, base, files{"a.go": user}), selfAssigned("a.go:5")...)
+	expect(t, staged(t, base, files{"a.go": user + "const M = absent\n"}), "a.go:6 go-build")
+}
+
+func TestImportersThatLackADependency(t *testing.T) {
+	importer := source("b", `import "example.com/m/a"`, `import _ "example.org/absent"`, "func G() { a.F() }")
+	base := files{"a/a.go": source("a", "func F() {}"), "b/b.go": importer, "b/c/c.go": importer}
+	change := files{"a/a.go": source("a", "func F(...int) {}")}
+	if failed := staged(t, base, change).Failed; len(failed) != 1 {
+		t.Errorf("got %v, want one failure for the module", failed)
+	}
+	base["b/go.mod"] = "module other\ngo 1.26\nrequire example.com/m v1.0.0\nreplace example.com/m => ../\n"
+	result := staged(t, base, change)
+	expect(t, result)
+	expectGap(t, result.Skipped, "go-build", "importers in b were not checked")
+}
+
 func TestCgo(t *testing.T) {
 	need(t, "gcc")
 	t.Setenv("CGO_ENABLED", "1")
 	wrapper := source("c", "// static int one() { return 1; }", `import "C"`, "func One() int { return int(C.one()) }", selfAssign)
-	expect(t, staged(t, nil, files{"c/c.go": wrapper, "a.go": source("m", `import "example.com/m/c"`, "var N string = c.One()")}),
-		append(selfAssigned("c/c.go:6"), "a.go:4 go-build")...)
+	expect(t, staged(t, nil, files{"c/c.go": wrapper, "c/plain.go": source("c", "func unused() {}"), "h/h.go": source("h", `import "runtime/cgo"`, "var H cgo.Handle"),
+		"a.go": source("m", `import "example.com/m/c"`, "var N string = c.One()")}),
+		append(selfAssigned("c/c.go:6"), "c/plain.go:3 staticcheck/U1000", "a.go:4 go-build")...)
 	result := staged(t, nil, files{"c.go": source("m", "// #include <not-installed.h>", `import "C"`)})
 	if expectGap(t, result.Failed, "go-build", "not-installed.h"); len(result.Findings) > 0 {
 		t.Errorf("a missing C library is blamed on the change: %v", result.Findings)

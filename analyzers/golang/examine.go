@@ -1,6 +1,8 @@
 package golang
 
 import (
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -19,11 +21,48 @@ type verdict struct {
 	Unanalysed bool
 }
 
+// examineAll examines the folders side by side. Of those that lack a dependency,
+// it names one for each module, as one command mends them all.
+func (r *review) examineAll(targets []*target) (result report.Result) {
+	type outcome struct {
+		report.Result
+		err error
+	}
+	folders, touched := make([]*load.Folder, len(targets)), map[*load.Module]bool{}
+	for i, t := range targets {
+		folders[i], touched[t.Module] = t.Folder, touched[t.Module] || len(t.changed) > 0
+	}
+	load.Prepare(folders)
+	outcomes, crash := load.Each(targets, func(t *target) (o outcome, _ error) {
+		o.Result, o.err = r.examine(t)
+		return o, nil
+	})
+	lacking := map[*load.Module]bool{}
+	for i, o := range outcomes {
+		module := targets[i].Module
+		_, missing := errors.AsType[load.MissingError](o.err)
+		switch result.Add(o.Result); {
+		case o.err == nil || missing && lacking[module]:
+		case missing && !touched[module]: // such as examples, which few people build
+			result.Skipped = append(result.Skipped, report.Gap{Name: buildID, Reason: fmt.Sprintf("importers in %s were not checked: %v", module.Dir, o.err)})
+		case module.Dir != ".":
+			result.Add(r.stopped(fmt.Errorf("in %s: %w", module.Dir, o.err)))
+		default:
+			result.Add(r.stopped(o.err))
+		}
+		lacking[module] = lacking[module] || missing
+	}
+	if crash != nil {
+		result.Add(r.stopped(crash))
+	}
+	return result
+}
+
 // examine type-checks a folder's package and tests, and analyses those that
 // have added lines.
-func (r *review) examine(t *target) (result report.Result) {
+func (r *review) examine(t *target) (result report.Result, err error) {
 	if err := t.Link(); err != nil {
-		return r.stopped(err)
+		return result, err
 	}
 	common := passes.Request{Vet: r.options.Wants(passes.Vet)}
 	if r.options.Wants(passes.Staticcheck) && len(t.changed) > 0 {
@@ -43,14 +82,11 @@ func (r *review) examine(t *target) (result report.Result) {
 		}
 		return verdict{}, nil
 	})
-	if err != nil {
-		result.Add(r.stopped(err))
-	}
 	for _, v := range verdicts {
 		result.Findings = append(result.Findings, v.Findings...)
 		result.Add(r.reportErrors(t, v))
 	}
-	return result
+	return result, err
 }
 
 // requestFor gives each changed file to the one variant that owns it.

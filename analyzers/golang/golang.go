@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -21,6 +22,9 @@ import (
 	"review/gitsrc/index"
 	"review/report"
 )
+
+// heapFloor is about what the analysis of a middle-sized package allocates.
+const heapFloor = 32 << 20
 
 // review is one run over one change.
 type review struct {
@@ -63,11 +67,64 @@ func Analyze(ctx context.Context, change *index.Change, options workspace.Option
 	if stored := cache.Load[report.Result](options.Store, key)[0]; stored != nil {
 		return *stored
 	}
-	result := r.run()
+	// A small heap would be collected over and over as it grows. This is never
+	// written to, and so takes no memory itself.
+	defer runtime.KeepAlive(make([]byte, heapFloor))
+	result := r.runUntilDone()
+	if countErrors(result) > 0 {
+		return r.retryWithIgnored(result)
+	}
 	if len(result.Failed) == 0 && !loader.Unstable() {
 		loader.Keep(cache.Encode(key, result))
 	}
 	return result
+}
+
+func countErrors(result report.Result) (count int) {
+	for _, finding := range result.Findings {
+		if finding.Rule == buildID {
+			count++
+		}
+	}
+	return count
+}
+
+// retryWithIgnored keeps the change from being blamed for the absence of
+// generated code that the project does not commit.
+func (r review) retryWithIgnored(first report.Result) report.Result {
+	wider, err := r.loader.WithIgnored()
+	if err != nil {
+		first.Add(r.stopped(err))
+	}
+	if wider == nil {
+		return first
+	}
+	defer wider.Close()
+	r.loader, r.facts = wider, passes.NewFacts(wider)
+	if second := r.runUntilDone(); countErrors(second) < countErrors(first) {
+		return second
+	}
+	return first
+}
+
+// runUntilDone returns when the context ends, though an analyser that is at
+// work cannot be stopped.
+func (r *review) runUntilDone() report.Result {
+	finished := make(chan report.Result, 1)
+	go func() {
+		defer func() {
+			if fault := recover(); fault != nil {
+				finished <- r.stopped(fmt.Errorf("crashed: %v", fault))
+			}
+		}()
+		finished <- r.run()
+	}()
+	select {
+	case result := <-finished:
+		return result
+	case <-r.ctx.Done():
+		return r.stopped(r.ctx.Err())
+	}
 }
 
 // key identifies the whole run, so that repeating it costs one look-up.
@@ -122,13 +179,8 @@ func (r *review) run() (result report.Result) {
 			ours = append(ours, t)
 		}
 	}
-	results, err := load.Each(ours, func(t *target) (report.Result, error) { return r.examine(t), nil })
-	for _, examined := range append(results, r.runStock(theirs)) {
-		result.Add(examined)
-	}
-	if err != nil {
-		result.Add(r.stopped(err))
-	}
+	result.Add(r.examineAll(ours))
+	result.Add(r.runStock(theirs))
 	// Packages that share a dependency share its errors.
 	result.Findings, result.Failed, result.Skipped = distinct(result.Findings), distinct(result.Failed), distinct(result.Skipped)
 	return result

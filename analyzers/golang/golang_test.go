@@ -111,7 +111,7 @@ func TestPlantedFaultsAreThoseOfTheStockTools(t *testing.T) {
 	files, _ := planted(t)
 	repo := gittest.New(t)
 	repo.Stage(files)
-	if agreed, _ := compareWithStock(t, repo, gitsrc.Spec{}, shared); len(agreed) < 20 {
+	if agreed := compareWithStock(t, repo, gitsrc.Spec{}, shared); len(agreed) < 20 {
 		t.Errorf("only %v were compared", agreed)
 	}
 }

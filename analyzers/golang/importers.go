@@ -30,20 +30,22 @@ type declaration struct {
 func (r *review) importersOf(touched []*target) (importers []*target, err error) {
 	type alteration struct {
 		*load.Folder
-		seeds names
+		// own are its names that the change altered, and imported those that
+		// reach it from another package.
+		own, imported names
 	}
 	var due []alteration
 	folders, affected := map[string]*load.Folder{}, map[string]names{}
 	for _, t := range touched {
 		folders[t.Dir] = t.Folder
-		due = append(due, alteration{t.Folder, t.alteredNames()})
+		due = append(due, alteration{t.Folder, t.alteredNames(), nil})
 	}
 	for ; len(due) > 0; due = due[1:] {
 		from := due[0]
 		if affected[from.Dir] == nil {
 			affected[from.Dir] = names{}
 		}
-		fresh, err := spread(from.Folder, from.seeds, affected[from.Dir])
+		fresh, err := spread(from.Folder, from.own, from.imported, affected[from.Dir])
 		if err != nil {
 			return importers, err
 		}
@@ -61,7 +63,7 @@ func (r *review) importersOf(touched []*target) (importers []*target, err error)
 			if !known {
 				folders[dir], importers = folder, append(importers, &target{Folder: folder})
 			}
-			due = append(due, alteration{folder, fresh})
+			due = append(due, alteration{folder, nil, fresh})
 		}
 	}
 	return importers, nil
@@ -75,12 +77,11 @@ const wholePackage = "package"
 func (t *target) alteredNames() names {
 	old, now := map[string]declaration{}, map[string]declaration{}
 	for _, file := range t.changed {
-		built := slices.ContainsFunc(t.Files, func(f *load.File) bool { return f.Name == file.Path && f.Built })
 		for _, side := range []struct {
 			*gitsrc.Side
 			into    map[string]declaration
 			counted bool
-		}{{&file.Old, old, true}, {&file.New, now, built}} {
+		}{{&file.Old, old, true}, {&file.New, now, t.builds(file)}} {
 			if side.counted && path.Dir(side.Path) == t.Dir && strings.HasSuffix(side.Path, ".go") && !strings.HasSuffix(side.Path, "_test.go") {
 				for _, decl := range declarationsIn([]byte(side.Text)) {
 					side.into[decl.text] = decl
@@ -170,11 +171,10 @@ func wordsOf(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
-// spread adds to a folder's affected names those whose declarations mention a
-// seed or an affected name, and returns the exported ones that are new. A seed
-// from the folder itself is affected too, as it may be declared no longer.
-func spread(folder *load.Folder, seeds, affected names) (fresh names, err error) {
-	if len(seeds) == 0 {
+// spread adds to a folder's affected names its own altered ones, and those whose
+// declarations mention an affected name. It returns the exported ones that are new.
+func spread(folder *load.Folder, own, imported, affected names) (fresh names, err error) {
+	if len(own)+len(imported) == 0 {
 		return nil, nil
 	}
 	users := map[string][]string{}
@@ -192,18 +192,16 @@ func spread(folder *load.Folder, seeds, affected names) (fresh names, err error)
 			}
 		}
 	}
-	var due []string
-	for seed, own := range seeds {
-		if due = append(due, users[seed]...); own {
-			due = append(due, seed)
-		}
+	due := slices.Collect(maps.Keys(own))
+	for name := range imported {
+		due = append(due, users[name]...)
 	}
 	fresh = names{}
 	for ; len(due) > 0; due = due[1:] {
 		if name := due[0]; !affected[name] {
 			affected[name], due = true, append(due, users[name]...)
 			if token.IsExported(name) || name == wholePackage {
-				fresh[name] = false // foreign to the importers that it is handed to
+				fresh[name] = true
 			}
 		}
 	}

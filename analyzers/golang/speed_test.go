@@ -37,8 +37,7 @@ func TestSpeed(t *testing.T) {
 	fmt.Printf("%-44s %-14s %9s %9s %6s %6s %10s\n", "file", "case", "review", "peer", "ratio", "target", "CPU ratio")
 	for file := range strings.SplitSeq(*edits, ",") {
 		where := strings.Split(string(must(runIn(filepath.Dir(file), "git", "rev-parse", "--show-toplevel", "--show-prefix"))), "\n")
-		race := &race{T: t, repo: gittest.New(t), file: where[1] + filepath.Base(file), caches: t.TempDir()}
-		race.repo.Git("pull", "-q", where[0], "HEAD")
+		race := &race{T: t, repo: clone(t, where[0]), file: where[1] + filepath.Base(file), caches: t.TempDir()}
 		race.run(path.Join(path.Base(where[0]), race.file))
 	}
 }

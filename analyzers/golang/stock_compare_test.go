@@ -33,19 +33,21 @@ func TestSameAsStock(t *testing.T) {
 	}
 	for source := range strings.SplitSeq(*repositories, ",") {
 		t.Run(filepath.Base(source), func(t *testing.T) {
-			repo := gittest.New(t)
-			repo.Git("fetch", "-q", source, "HEAD")
+			repo := clone(t, source)
 			options := workspace.Options{CacheDir: t.TempDir(), Store: cache.Open(t.TempDir()).Analysis}
-			ids := strings.Fields(repo.Git("rev-list", "--no-merges", "-n", fmt.Sprint(*commits), "FETCH_HEAD", "--", "*.go"))
+			ids := strings.Fields(repo.Git("rev-list", "--no-merges", "-n", fmt.Sprint(*commits), "HEAD", "--", "*.go"))
 			compared, agreed := 0, map[string]int{}
 			for _, id := range slices.Backward(ids) {
 				repo.Git("checkout", "-qf", id)
-				if same, ok := compareWithStock(t, repo, gitsrc.Spec{Revision: id}, options); ok {
-					compared++
-					for _, rule := range same {
+				// Well-kept projects have few findings under their own settings.
+				repo.Stage(gittest.Files{"staticcheck.conf": `checks = ["all"]`})
+				repo.Git("commit", "-q", "--amend", "--no-edit")
+				t.Run(id[:10], func(t *testing.T) {
+					for _, rule := range compareWithStock(t, repo, gitsrc.Spec{Revision: "HEAD"}, options) {
 						agreed[rule]++
 					}
-				}
+					compared++
+				})
 			}
 			t.Logf("%d of %d commits compared; findings in common: %v", compared, len(ids), agreed)
 		})
@@ -54,28 +56,30 @@ func TestSameAsStock(t *testing.T) {
 
 // compareWithStock fails the test if the findings on the added lines of the
 // checked-out change differ, and returns the rules of those in common.
-func compareWithStock(t *testing.T, repo *gittest.Repo, spec gitsrc.Spec, options workspace.Options) (agreed []string, compared bool) {
+func compareWithStock(t *testing.T, repo *gittest.Repo, spec gitsrc.Spec, options workspace.Options) (agreed []string) {
 	t.Helper()
 	change := describe(t, repo, spec)
 	added := func(file string, line int) bool { return change.File(file) != nil && change.File(file).Adds(line) }
 	packages := map[string][]string{} // by module
 	for _, file := range change.Files {
-		if strings.HasSuffix(file.Path, ".go") && !file.Deleted() && !strings.Contains(file.Path, "testdata/") {
+		if strings.HasSuffix(file.Path, ".go") && !file.Deleted() && !strings.Contains(file.Path, "testdata/") && file.Path[0] != '_' {
 			dir := filepath.Join(repo.Dir, path.Dir(file.Path))
 			gomod, _ := runIn(dir, "go", "env", "GOMOD")
 			module := filepath.Dir(strings.TrimSpace(string(gomod)))
-			// This also downloads what the package needs.
-			if built, _ := runIn(dir, "go", "list", "-test", "-deps", "."); len(built) > 0 && !strings.Contains(file.Path, "_examples/") {
+			if built, _ := runIn(dir, "go", "list", "-test", "-deps", "."); len(built) > 0 {
 				packages[module] = append(packages[module], dir)
 			}
 		}
 	}
+	if len(packages) == 0 {
+		t.Skip("it touches no package that builds")
+	}
 	theirs := map[string]string{}
 	for module, dirs := range packages {
+		_, _ = runIn(module, "go", "list", "-e", "-test", "-deps", "./...") // downloads what importers need
 		found, err := stockFindings(module, dirs)
 		if err != nil {
-			t.Logf("%s is not compared: %v", spec.Revision, err)
-			return nil, false
+			t.Skip(err)
 		}
 		for _, f := range found {
 			if file, _ := filepath.Rel(repo.Dir, f.File); added(filepath.ToSlash(file), f.Line) {
@@ -85,7 +89,7 @@ func compareWithStock(t *testing.T, repo *gittest.Repo, spec gitsrc.Spec, option
 	}
 	result := Analyze(t.Context(), change, options)
 	if len(result.Failed) > 0 {
-		t.Errorf("%s: %v", spec.Revision, result.Failed)
+		t.Error(result.Failed)
 	}
 	shared, _ := runIn(repo.Dir, "go", "tool", "vet", "help")
 	ours := map[string]string{}
@@ -96,17 +100,24 @@ func compareWithStock(t *testing.T, repo *gittest.Repo, spec gitsrc.Spec, option
 	}
 	for _, finding := range slices.Sorted(maps.Keys(ours)) {
 		if theirs[finding] == "" {
-			t.Errorf("%s: only we report %s: %s", spec.Revision, finding, ours[finding])
+			t.Errorf("only we report %s: %s", finding, ours[finding])
 		}
 	}
 	for finding, rule := range theirs {
 		if _, found := ours[finding]; found {
 			agreed = append(agreed, rule)
 		} else {
-			t.Errorf("%s: we miss %s", spec.Revision, finding)
+			t.Errorf("we miss %s", finding)
 		}
 	}
-	return agreed, len(packages) > 0
+	return agreed
+}
+
+func clone(t *testing.T, source string) *gittest.Repo {
+	repo := gittest.New(t)
+	repo.Git("clone", "-qs", source, "clone")
+	repo.Dir = filepath.Join(repo.Dir, "clone")
+	return repo
 }
 
 func runIn(dir, program string, args ...string) ([]byte, error) {

@@ -39,11 +39,14 @@ func (r *review) targetAt(dir string, changed []*gitsrc.File) (*target, report.R
 		leave(reason, func(*gitsrc.File) bool { return false })
 		return nil, left
 	}
-	platform := folder.Toolchain()
-	leave(fmt.Sprintf("it is not built for %s/%s with the present tags", platform.GOOS, platform.GOARCH), func(changed *gitsrc.File) bool {
-		return slices.ContainsFunc(folder.Files, func(f *load.File) bool { return f.Name == changed.Path && f.Built })
-	})
-	return &target{folder, changed}, left
+	t, platform := &target{folder, changed}, folder.Toolchain()
+	leave(fmt.Sprintf("it is not built for %s/%s with the present tags", platform.GOOS, platform.GOARCH), t.builds)
+	return t, left
+}
+
+// builds reports whether this platform builds the changed file in this folder.
+func (t *target) builds(changed *gitsrc.File) bool {
+	return slices.ContainsFunc(t.Files, func(f *load.File) bool { return f.Name == changed.Path && f.Built })
 }
 
 // folderAt returns a folder, or the reason why it holds no package.

@@ -71,11 +71,6 @@ func (p *Package) check(bodies bool, use func(*Checked) error) error {
 	if err != nil {
 		return err
 	}
-	for _, written := range p.importPaths() {
-		if missing := p.imports[written].missing; missing != nil && !errors.Is(missing, errNoPackage) {
-			return fmt.Errorf("cannot import %s: %w", written, missing)
-		}
-	}
 	// Other imports may refer to the package under test, and must find the
 	// variant with tests already there.
 	if at := slices.IndexFunc(imports, func(imported *Package) bool { return imported.Path+"_test" == p.Path }); at > 0 {
@@ -126,13 +121,17 @@ func (c *Checked) parse(bodies bool) error {
 		if err != nil {
 			return err
 		}
-		syntax, err := parser.ParseFile(c.Fset, file.Name, source, mode)
+		name := file.Name
+		if c.root != "" && !filepath.IsAbs(name) {
+			name = filepath.Join(c.root, name) // vet's cgocall reads it from there
+		}
+		syntax, err := parser.ParseFile(c.Fset, name, source, mode)
 		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 			// Later errors mostly follow from the first.
 			line := 1 + bytes.Count(source[:min(list[0].Pos.Offset, max(len(source)-1, 0))], []byte("\n"))
 			c.Errors = append(c.Errors, Error{file.Name, line, "syntax error: " + list[0].Msg})
 		}
-		c.Syntax, c.Sources[file.Name] = append(c.Syntax, syntax), source
+		c.Syntax, c.Sources[name] = append(c.Syntax, syntax), source
 	}
 	if len(c.Errors) > 0 {
 		return nil

@@ -62,7 +62,6 @@ func (b *build) treeFiles(dir string, tests bool) ([]*File, error) {
 		return nil, err
 	}
 	var files []*File
-	var keys []cache.Key
 	for _, entry := range entries {
 		if !IsSource(entry.Path) || !tests && strings.HasSuffix(entry.Path, "_test.go") {
 			continue
@@ -74,15 +73,25 @@ func (b *build) treeFiles(dir string, tests bool) ([]*File, error) {
 		if content.Mode.IsFile() {
 			read := func() ([]byte, error) { return b.loader.repo.Blob(content, maxSourceBytes) }
 			files = append(files, &File{Name: entry.Path, ID: content.ID, read: read})
-			keys = append(keys, cache.KeyOf(b.platform, "go file", entry.Path, content.ID))
 		}
+	}
+	b.loader.visited.Store(dir, true)
+	for _, ignored := range b.loader.ignoredIn(dir) {
+		if !slices.ContainsFunc(files, func(f *File) bool { return f.Name == ignored.Name }) {
+			files = append(files, ignored)
+		}
+	}
+	cgo := b.toolchain.Cgo && b.modules["std"] == nil
+	keys := make([]cache.Key, len(files))
+	for i, file := range files {
+		keys[i] = cache.KeyOf(b.platform, "go file", file.Name, file.ID)
 	}
 	for i, known := range cache.Load[header](b.loader.Store(), keys...) {
 		if known != nil {
 			files[i].header = *known
 			continue
 		}
-		if err := files[i].scan(b.toolchain, b.toolchain.Cgo && b.modules["std"] == nil, 0); err != nil {
+		if err := files[i].scan(b.toolchain, cgo, 0); err != nil {
 			return nil, err
 		}
 		b.loader.Keep(cache.Encode(keys[i], files[i].header))

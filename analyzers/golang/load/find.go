@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -22,11 +21,18 @@ import (
 
 // Missing adds a remedy to what the go command said of a dependency, unless it gave one.
 func Missing(said string) error {
-	if strings.Contains(said, "go mod ") || strings.Contains(said, "go work ") {
-		return errors.New(oneLine(said))
+	if said = oneLine(said); strings.HasSuffix(said, "GOPROXY=off") { // our doing, which would only puzzle
+		said = "a module that it needs is not downloaded: run `go mod download`"
+	} else if !strings.Contains(said, "go mod ") && !strings.Contains(said, "go work ") && !strings.Contains(said, "go get ") {
+		said += ": run `go mod download`"
 	}
-	return fmt.Errorf("%s: run `go mod download`, or `go mod tidy` if go.mod or go.sum lacks it", oneLine(said))
+	return MissingError(said)
 }
+
+// MissingError is a dependency that is not on this machine.
+type MissingError string
+
+func (e MissingError) Error() string { return string(e) }
 
 // place is where the go command found a package of another module.
 type place struct {
@@ -143,7 +149,7 @@ func (b *build) findNearby(importPath string) (*Package, error) {
 			return nil, err
 		}
 		if p.take(files); p.missing != nil && p.Module == nil && !looksStandard(importPath) {
-			p.missing = errors.New("it is not in the vendor folder: run `go mod vendor`")
+			p.missing = MissingError("it is not in the vendor folder: run `go mod vendor`")
 		} else if len(files) == 0 && b.mayBeRequired(importPath) && !b.vendored {
 			return nil, nil
 		}
@@ -226,7 +232,9 @@ func (b *build) locate(paths []string) error {
 	defer disk.Close()
 	listing, err := list(b.command(disk.Dir, b.dir, "go", append([]string{"list", "-e", "-deps", "-json=ImportPath,Dir,Standard,Imports,Error", "--"}, unknown...)...))
 	if err != nil {
-		return Missing(strings.ReplaceAll(err.Error(), disk.Dir, "."))
+		for _, importPath := range unknown {
+			b.places[importPath] = &place{err: Missing(strings.ReplaceAll(err.Error(), disk.Dir, "."))}
+		}
 	}
 	b.record(listing)
 	return nil

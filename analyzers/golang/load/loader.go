@@ -32,6 +32,9 @@ type Loader struct {
 	toolchains Memo[string, *Toolchain]
 	processors chan struct{}
 	unstable   atomic.Bool
+	visited    sync.Map // the folders of the tree that were read
+	// ignored lists what git ignores, if such files are to be read too.
+	ignored []string
 
 	mu      sync.Mutex
 	pending []cache.Entry
@@ -47,10 +50,12 @@ func New(ctx context.Context, repo *gitsrc.Repo, tree *gitsrc.Tree, options work
 
 // Close stores what was computed.
 func (l *Loader) Close() {
+	l.diskMu.Lock()
 	if l.disk != nil {
 		l.disk.Close()
 	}
-	l.options.Store.Put(l.pending...)
+	l.diskMu.Unlock()
+	l.flush(0)
 }
 
 // Store is where results are looked up.
@@ -58,9 +63,16 @@ func (l *Loader) Store() *cache.Store { return l.options.Store }
 
 // Keep queues entries for the store, as each write waits for the disk.
 func (l *Loader) Keep(entries ...cache.Entry) {
+	l.mu.Lock()
+	l.pending = append(l.pending, entries...)
+	l.mu.Unlock()
+	l.flush(flushEntries)
+}
+
+func (l *Loader) flush(atLeast int) {
 	var due []cache.Entry
 	l.mu.Lock()
-	if l.pending = append(l.pending, entries...); len(l.pending) >= flushEntries {
+	if len(l.pending) >= atLeast {
 		due, l.pending = l.pending, nil
 	}
 	l.mu.Unlock()

@@ -1,7 +1,8 @@
 package load
 
 import (
-	"cmp"
+	"errors"
+	"fmt"
 	"os/exec"
 	"path"
 	"slices"
@@ -141,6 +142,20 @@ func (f *Folder) Command(program string, args ...string) (cmd *exec.Cmd, root st
 	return f.build.command(root, f.Module.Dir, program, args...), root, err
 }
 
+// Prepare finds the imports of many folders at once, so that the go command runs
+// once for each build. Link reports what went wrong.
+func Prepare(folders []*Folder) {
+	byBuild := map[*build][]*Package{}
+	for _, f := range folders {
+		byBuild[f.build] = append(byBuild[f.build], f.Variants()...)
+	}
+	for b, packages := range byBuild {
+		b.mu.Lock()
+		_ = b.expand(packages)
+		b.mu.Unlock()
+	}
+}
+
 // Link finds everything that the folder's packages import, and sets Shape.
 func (f *Folder) Link() error {
 	if f.Module.err != nil {
@@ -160,7 +175,8 @@ func (f *Folder) Link() error {
 	return nil
 }
 
-// Imports returns the packages that p imports and that exist, sorted by path.
+// Imports returns, in a fixed order, the packages that p imports. One that the
+// repository should hold and does not is left for the type check to report.
 func (p *Package) Imports() ([]*Package, error) {
 	p.build.mu.Lock()
 	defer p.build.mu.Unlock()
@@ -168,12 +184,15 @@ func (p *Package) Imports() ([]*Package, error) {
 		return nil, err
 	}
 	var imports []*Package
-	for written, imported := range p.imports {
+	for _, written := range p.importPaths() {
+		imported := p.imports[written]
+		if imported.missing != nil && !errors.Is(imported.missing, errNoPackage) {
+			return nil, fmt.Errorf("cannot import %s: %w", written, imported.missing)
+		}
 		if imported.missing == nil && !slices.Contains(p.cycles, written) && written != "unsafe" {
 			imports = append(imports, imported)
 		}
 	}
-	slices.SortFunc(imports, func(a, b *Package) int { return cmp.Compare(a.Path, b.Path) })
 	return imports, nil
 }
 

@@ -74,6 +74,25 @@ var catalogue = sync.OnceValue(func() (all []pass) {
 	return all
 })
 
+func analyzersOf(passes []pass) (analyzers []*analysis.Analyzer) {
+	for _, p := range passes {
+		analyzers = append(analyzers, p.Analyzer)
+	}
+	return analyzers
+}
+
+func withPrerequisites(analyzers []*analysis.Analyzer) []*analysis.Analyzer {
+	all := slices.Clone(analyzers)
+	for i := 0; i < len(all); i++ {
+		for _, required := range all[i].Requires {
+			if !slices.Contains(all, required) {
+				all = append(all, required)
+			}
+		}
+	}
+	return all
+}
+
 func severityOfCheck(code string) criteria.Severity {
 	switch {
 	case strings.HasPrefix(code, "SA") && code != "SA1019": // what is deprecated still works

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/analysis/passes/testinggoroutine"
 	"honnef.co/go/tools/analysis/facts/directives"
 	"honnef.co/go/tools/analysis/facts/generated"
 	"honnef.co/go/tools/config"
@@ -24,9 +25,9 @@ type driver struct {
 	facts *factSet
 	// ignored are files that this platform does not build.
 	ignored  []*load.File
-	outcomes load.Memo[*analysis.Analyzer, outcome]
-	// given are the results of the analysers that would read the disk.
-	given map[*analysis.Analyzer]any
+	outcomes *load.Memo[*analysis.Analyzer, outcome]
+	// given stand in for the analysers that would read the disk, or have run.
+	given map[*analysis.Analyzer]outcome
 }
 
 type outcome struct {
@@ -42,10 +43,10 @@ func newDriver(checked *load.Checked, facts *factSet, settings config.Config) *d
 			generators[name] = generator
 		}
 	}
-	return &driver{Checked: checked, facts: facts, given: map[*analysis.Analyzer]any{
-		config.Analyzer:     &settings,
-		generated.Analyzer:  generators,
-		directives.Analyzer: directivesOf(checked),
+	return &driver{Checked: checked, facts: facts, outcomes: &load.Memo[*analysis.Analyzer, outcome]{}, given: map[*analysis.Analyzer]outcome{
+		config.Analyzer:     {result: &settings},
+		generated.Analyzer:  {result: generators},
+		directives.Analyzer: {result: directivesOf(checked)},
 	}}
 }
 
@@ -57,6 +58,28 @@ func generatorOf(file *ast.File) (generated.Generator, bool) {
 		return generated.Cgo, true
 	}
 	return generated.Unknown, true
+}
+
+// runNarrowed runs the analysers that look into callees first, and the others,
+// which are most, on the touched functions alone.
+func (d *driver) runNarrowed(analyzers []*analysis.Analyzer, narrow narrowing) ([]outcome, error) {
+	narrow.forFacts()
+	deep := slices.DeleteFunc(withPrerequisites(analyzers), func(a *analysis.Analyzer) bool { return !readsCallees(a) })
+	outcomes, err := d.runAll(deep)
+	if err != nil {
+		return nil, err
+	}
+	narrow.forSyntax()
+	d.outcomes = &load.Memo[*analysis.Analyzer, outcome]{} // the indexes of the syntax are out of date
+	for i, a := range deep {
+		d.given[a] = outcomes[i]
+	}
+	return d.runAll(analyzers)
+}
+
+func readsCallees(a *analysis.Analyzer) bool {
+	isIR := func(required *analysis.Analyzer) bool { return required.Name == "buildir" } // its package is internal
+	return len(a.FactTypes) > 0 || a == testinggoroutine.Analyzer || slices.ContainsFunc(a.Requires, isIR)
 }
 
 // runAll runs the analysers on all processors, and returns their outcomes in order.
@@ -83,8 +106,8 @@ func (d *driver) runAll(analyzers []*analysis.Analyzer) ([]outcome, error) {
 
 func (d *driver) run(a *analysis.Analyzer) (outcome, error) {
 	return d.outcomes.Get(a, func() (out outcome, err error) {
-		if result, ok := d.given[a]; ok {
-			return outcome{result: result}, nil
+		if given, ok := d.given[a]; ok {
+			return given, nil
 		}
 		pass := d.newPass(a)
 		pass.Report = func(diagnostic analysis.Diagnostic) { out.diagnostics = append(out.diagnostics, diagnostic) }

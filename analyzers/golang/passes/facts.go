@@ -34,24 +34,8 @@ type record struct {
 }
 
 // factAnalyzers are the analysers that must see dependencies.
-var factAnalyzers = sync.OnceValue(func() (found []*analysis.Analyzer) {
-	seen := map[*analysis.Analyzer]bool{}
-	var visit func(*analysis.Analyzer)
-	visit = func(a *analysis.Analyzer) {
-		if seen[a] {
-			return
-		}
-		if seen[a] = true; len(a.FactTypes) > 0 {
-			found = append(found, a)
-		}
-		for _, required := range a.Requires {
-			visit(required)
-		}
-	}
-	for _, p := range catalogue() {
-		visit(p.Analyzer)
-	}
-	return found
+var factAnalyzers = sync.OnceValue(func() []*analysis.Analyzer {
+	return slices.DeleteFunc(withPrerequisites(analyzersOf(catalogue())), func(a *analysis.Analyzer) bool { return len(a.FactTypes) == 0 })
 })
 
 // Key identifies a package's source together with the facts of its imports,

@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"slices"
 
 	"review/analyzers/golang/load"
 	"review/textdiff"
@@ -41,6 +40,8 @@ type reach struct {
 	held      map[*ast.FuncDecl]bool
 	// named is every object of the package that the held code names.
 	named map[types.Object]bool
+	// statementsOnly leaves out declarations inside functions.
+	statementsOnly bool
 }
 
 func newReach(checked *load.Checked) *reach {
@@ -82,50 +83,70 @@ func (r *reach) eachUse(code ast.Node, visit func(types.Object)) {
 				visit(origin(object))
 			}
 		}
-		return true
+		_, declares := node.(*ast.DeclStmt)
+		return !declares || !r.statementsOnly
 	})
 }
 
-// dropRest removes the bodies of the functions that are not held.
-func (r *reach) dropRest() {
+// keepOnly removes the bodies of the other functions.
+func (r *reach) keepOnly(keep func(*ast.FuncDecl) bool) {
 	for _, function := range r.functions {
-		if !r.held[function] {
+		if !keep(function) {
 			function.Body = nil
 		}
 	}
 }
 
-// keepRelevant removes the bodies that cannot bear on a diagnostic on an added
-// line. Those that can are the touched ones; what they call, for its facts; and
-// the users of a variable that modernize judges by all its uses.
-func keepRelevant(checked *load.Checked, added Added, touched []ast.Decl) {
+// narrowing removes, in two steps, the bodies that cannot bear on a diagnostic
+// on an added line. The zero narrowing removes none.
+type narrowing struct {
+	// callees are the touched functions and all that they lead to.
+	callees *reach
+	// judged are the touched functions, and the users of a variable that
+	// modernize judges by all its uses.
+	judged map[ast.Decl]bool
+}
+
+func narrowTo(checked *load.Checked, added Added, touched []ast.Decl) narrowing {
 	if len(checked.Package.Others) > 0 || checked.Package.UsesCgo() {
-		return // asmdecl and cgocall read a missing body as one that is written elsewhere
+		return narrowing{} // asmdecl and cgocall read a missing body as one that is written elsewhere
 	}
 	r := newReach(checked)
-	judged := map[types.Object]bool{}
+	judged, shared := map[ast.Decl]bool{}, map[types.Object]bool{}
 	for _, decl := range touched {
+		judged[decl] = true
 		r.add(decl)
 		r.eachUse(decl, func(object types.Object) {
 			if object.Parent() == checked.Types.Scope() && isPlainVariable(object) {
-				judged[object] = true
+				shared[object] = true
 			}
 		})
 		eachDeclared(checked, added, decl, func(object types.Object) {
 			if !isLocal(object) && (isPlainVariable(object) || object.Name() == "min" || object.Name() == "max") {
-				judged[object] = true
+				shared[object] = true
 			}
 		})
 	}
-	if r.namesIndirectPrinter() {
-		return
-	}
 	for _, function := range r.functions {
-		if len(judged) > 0 && !r.held[function] {
-			r.eachUse(function, func(object types.Object) { r.held[function] = r.held[function] || judged[object] })
+		if len(shared) > 0 {
+			r.eachUse(function, func(object types.Object) { judged[function] = judged[function] || shared[object] })
 		}
 	}
-	r.dropRest()
+	return narrowing{r, judged}
+}
+
+// forFacts keeps what the facts about the touched functions' callees rest on.
+func (n narrowing) forFacts() {
+	if n.callees != nil && !n.callees.namesIndirectPrinter() {
+		n.callees.keepOnly(func(function *ast.FuncDecl) bool { return n.callees.held[function] || n.judged[function] })
+	}
+}
+
+// forSyntax keeps what matters to a pass that knows callees only by their facts.
+func (n narrowing) forSyntax() {
+	if n.callees != nil {
+		n.callees.keepOnly(func(function *ast.FuncDecl) bool { return n.judged[function] })
+	}
 }
 
 // keepFactSources removes the bodies that no exported function leads to.
@@ -142,7 +163,7 @@ func keepFactSources(checked *load.Checked) {
 		}
 	}
 	if !r.namesIndirectPrinter() {
-		r.dropRest()
+		r.keepOnly(func(function *ast.FuncDecl) bool { return r.held[function] })
 	}
 }
 
@@ -195,53 +216,4 @@ func eachDeclared(checked *load.Checked, added Added, decl ast.Decl, visit func(
 		}
 		return true
 	})
-}
-
-// mayBeUnused reports whether U1000, which reads every body and is the slowest
-// check by far, can find anything on an added line.
-func mayBeUnused(checked *load.Checked, added Added, touched []ast.Decl) bool {
-	var suspects []types.Object
-	for _, decl := range touched {
-		eachDeclared(checked, added, decl, func(object types.Object) {
-			switch object := object.(type) {
-			case *types.Label, *types.PkgName:
-				return
-			case *types.Var:
-				if isLocal(object) || object.IsField() && object.Exported() || !object.IsField() && object.Parent() == nil {
-					return
-				}
-			}
-			if !isRoot(object) {
-				suspects = append(suspects, object)
-			}
-		})
-	}
-	if len(suspects) == 0 {
-		return false
-	}
-	r := newReach(checked)
-	for object, function := range r.functions {
-		if isRoot(object) {
-			r.add(function)
-		}
-	}
-	return slices.ContainsFunc(suspects, func(object types.Object) bool {
-		variable, ok := object.(*types.Var)
-		return !r.named[object] || ok && !variable.IsField() // a variable that is only written is unused
-	})
-}
-
-// isRoot reports whether U1000 takes the object for used whatever the rest says.
-func isRoot(object types.Object) bool {
-	if function, ok := object.(*types.Func); ok && function.Signature().Recv() != nil {
-		receiver := function.Signature().Recv().Type()
-		if pointer, ok := receiver.(*types.Pointer); ok {
-			receiver = pointer.Elem()
-		}
-		named, ok := receiver.(*types.Named)
-		return ok && object.Exported() && isRoot(named.Obj())
-	} else if ok && (object.Name() == "init" || object.Name() == "main" && object.Pkg().Name() == "main") {
-		return true
-	}
-	return object.Name() == "_" || object.Exported() && object.Parent() == object.Pkg().Scope()
 }

@@ -6,11 +6,10 @@ import (
 	"go/token"
 	"slices"
 
-	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/analysis/passes/cgocall"
 	"honnef.co/go/tools/analysis/facts/directives"
 	"honnef.co/go/tools/analysis/lint"
 	"honnef.co/go/tools/config"
-	"honnef.co/go/tools/unused"
 
 	"review/analyzers/golang/load"
 	"review/criteria"
@@ -38,6 +37,13 @@ func (r Request) Key() string {
 	return key
 }
 
+func (r Request) chooses(p pass) bool {
+	if p.doc == nil {
+		return r.Vet
+	}
+	return p.rule != Unused && selects(r.Settings.Checks, p.Name)
+}
+
 // Run returns the findings on added lines of a package that has no errors. It
 // leaves the package's syntax unfit for anything else.
 func (f *Facts) Run(checked *load.Checked, request Request) ([]report.Finding, error) {
@@ -54,15 +60,11 @@ func (f *Facts) Run(checked *load.Checked, request Request) ([]report.Finding, e
 			return nil, err
 		}
 	}
-	keepRelevant(checked, request.Added, touched)
-	var chosen []pass
-	var analyzers []*analysis.Analyzer
-	for _, p := range catalogue() {
-		if p.doc == nil && request.Vet || p.doc != nil && p.rule != Unused && selects(request.Settings.Checks, p.Name) {
-			chosen, analyzers = append(chosen, p), append(analyzers, p.Analyzer)
-		}
-	}
-	outcomes, err := d.runAll(analyzers)
+	chosen := slices.DeleteFunc(slices.Clone(catalogue()), func(p pass) bool {
+		// cgocall would look for cgo's input on disk in any importer of runtime/cgo.
+		return !request.chooses(p) || p.Analyzer == cgocall.Analyzer && !checked.Package.UsesCgo()
+	})
+	outcomes, err := d.runNarrowed(analyzersOf(chosen), narrowTo(checked, request.Added, touched))
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +78,7 @@ func (f *Facts) Run(checked *load.Checked, request Request) ([]report.Finding, e
 		}
 	}
 	if len(request.Settings.Checks) > 0 {
-		findings = ignore(checked, d.given[directives.Analyzer].([]lint.Directive), request.Settings.Checks, findings)
+		findings = ignore(checked, d.given[directives.Analyzer].result.([]lint.Directive), request.Settings.Checks, findings)
 	}
 	// A finding with no position cannot be shown to be about old code.
 	findings = slices.DeleteFunc(findings, func(f report.Finding) bool { return f.File != "" && !textdiff.Added(request.Added[f.File], f.Line) })
@@ -84,28 +86,6 @@ func (f *Facts) Run(checked *load.Checked, request Request) ([]report.Finding, e
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message))
 	})
 	return slices.Compact(findings), nil
-}
-
-// FindUnused returns U1000's findings anywhere in a package that has no errors.
-func FindUnused(checked *load.Checked) ([]report.Finding, error) {
-	return newDriver(checked, &factSet{}, config.Config{}).findUnused()
-}
-
-func (d *driver) findUnused() (findings []report.Finding, err error) {
-	outcome, err := d.run(unused.Analyzer.Analyzer)
-	if err != nil {
-		return nil, err
-	}
-	files := map[string]*token.File{}
-	for _, file := range d.Syntax {
-		files[d.Fset.File(file.FileStart).Name()] = d.Fset.File(file.FileStart)
-	}
-	for _, object := range outcome.result.(unused.Result).Unused {
-		if file := files[object.Position.Filename]; file != nil {
-			findings = append(findings, findingAt(d.Checked, file.Pos(object.Position.Offset), Unused, fmt.Sprintf("%s %s is unused", object.Kind, object.Name)))
-		}
-	}
-	return findings, nil
 }
 
 func findingAt(checked *load.Checked, pos token.Pos, rule, message string) report.Finding {
