@@ -18,6 +18,8 @@ const largeDiff = 800;
 const noticeHeight = 72;
 const noteHeight = 140;
 
+let made = 0;
+
 export class Card {
   #header = h('header');
   #body = h('div.body');
@@ -30,6 +32,7 @@ export class Card {
   /** true or false once the person has folded or unfolded it. */
   #folded = null;
   #reviewed = false;
+  #id = `file-${++made}`;
 
   constructor(file) {
     this.file = file;
@@ -145,7 +148,7 @@ export class Card {
     const { path, old_path: oldPath, status, mode } = this.file;
     const slash = path.lastIndexOf('/') + 1;
     const toggle = iconButton('chevron', this.#body.hidden ? 'Unfold' : 'Fold', () => this.fold());
-    toggle.ariaExpanded = String(!this.#body.hidden);
+    Object.assign(toggle, { id: `${this.#id}-fold`, ariaExpanded: String(!this.#body.hidden) });
     const gap = [...(state.report?.skipped ?? []), ...(state.report?.uncovered ?? [])].find(({ name }) => name === path);
     fill(this.#header, toggle,
       h('h2', { title: path },
@@ -156,7 +159,7 @@ export class Card {
       mode && h('span.badge', mode),
       gap && h('span.badge.wide', { title: gap.reason }, state.report.skipped.includes(gap) ? 'not checked' : 'no parser'),
       h('span.spacer'), noteCounts(path), lineCounts(this.file),
-      h('label.tick', h('input', { type: 'checkbox', checked: this.#reviewed, 'aria-label': 'Reviewed', onchange: () => this.toggleReviewed() }), h('span.wide', 'Reviewed')),
+      h('label.tick', h('input', { id: `${this.#id}-tick`, type: 'checkbox', checked: this.#reviewed, 'aria-label': 'Reviewed', onchange: () => this.toggleReviewed() }), h('span.wide', 'Reviewed')),
       iconButton('comment', 'Comment on this file', () => this.comment()));
   }
 }

@@ -17,6 +17,7 @@ const named = (names) => names.map((name) => [name, name]);
 const leave = (go) => (closeEditors() ? go() : draw());
 
 function picker() {
+  if (!state.change && !state.problem) return h('div.picker');
   const { branch, base, scope } = state.change ?? state.asked;
   const checkedOut = state.change?.checked_out ?? branch === state.branches.current;
   const { branches } = state.branches;
@@ -60,5 +61,5 @@ function drawBanner() {
     : waiting && 'The code has changed. The page will catch up when you finish your comment.');
 }
 
-watch(['branches', 'change', 'theme', 'view'], draw);
+watch(['branches', 'change', 'problem', 'theme', 'view'], draw);
 watch(['offline', 'stale', 'drafts'], drawBanner);
