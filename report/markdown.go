@@ -80,8 +80,7 @@ func (f Finding) Markdown(withPlace bool) string {
 	}
 	text += MarkdownText(f.Message) + " (" + MarkdownCode(f.Rule) + ")"
 	if withPlace && f.Snippet != "" {
-		fence := fenceFor(f.Snippet, "```")
-		text += "\n\n" + fence + "\n" + InertLines(f.Snippet) + "\n" + fence
+		text += "\n\n" + MarkdownBlock(f.Snippet, "")
 	}
 	if f.Fix != "" {
 		text += "\n\nFix: " + MarkdownText(f.Fix)
@@ -107,6 +106,12 @@ func MarkdownCode(text string) string {
 		text = " " + text + " "
 	}
 	return fence + text + fence
+}
+
+// MarkdownBlock returns code as a fenced block that nothing in it can close.
+func MarkdownBlock(code, language string) string {
+	fence := fenceFor(code, "```")
+	return fence + language + "\n" + InertLines(code) + "\n" + fence
 }
 
 // fenceFor lengthens a run of backticks until text has none as long.

@@ -16,7 +16,7 @@ import (
 func Export(target Target, notes Notes, findings *report.Report) string {
 	open := notes.Open()
 	blocks := []string{
-		"# Review of " + codeSpan(target.Branch),
+		"# Review of " + report.MarkdownCode(target.Branch),
 		fmt.Sprintf("%s and %s on %s.", report.Count(len(open), "open comment"), report.Count(len(findings.Findings), "finding"), target.describe()),
 	}
 	if notes.Summary != "" {
@@ -37,7 +37,7 @@ func Export(target Target, notes Notes, findings *report.Report) string {
 	if findings.Status == report.Incomplete {
 		blocks = append(blocks, "## Not checked", "The machine's review is incomplete, so there may be more findings.")
 		for _, gap := range slices.Concat(findings.Failed, findings.Skipped) {
-			blocks = append(blocks, "- "+codeSpan(gap.Name)+": "+codeSpan(gap.Reason))
+			blocks = append(blocks, "- "+report.MarkdownCode(gap.Name)+": "+report.MarkdownCode(gap.Reason))
 		}
 	}
 	return report.InertLines(secret.Redact(strings.Join(blocks, "\n\n"))) + "\n"
@@ -46,9 +46,9 @@ func Export(target Target, notes Notes, findings *report.Report) string {
 func (t Target) describe() string {
 	switch {
 	case t.Scope == Commits:
-		return "the commits since " + codeSpan(t.Base)
+		return "the commits since " + report.MarkdownCode(t.Base)
 	case t.Scope == Everything && t.Base != "":
-		return "the commits since " + codeSpan(t.Base) + " and the uncommitted work"
+		return "the commits since " + report.MarkdownCode(t.Base) + " and the uncommitted work"
 	case t.Scope == Staged:
 		return "the staged work"
 	}
@@ -68,13 +68,13 @@ func exportThread(thread Thread) []string {
 		blocks = append(blocks, fence(thread.Anchor.Snippet, thread.File))
 	}
 	for _, post := range append([]Post{thread.Post}, thread.Replies...) {
-		blocks = append(blocks, codeSpan(post.Author)+" wrote:\n"+quote(post.Body))
+		blocks = append(blocks, report.MarkdownCode(post.Author)+" wrote:\n"+quote(post.Body))
 	}
 	return blocks
 }
 
 func exportFinding(finding report.Finding) []string {
-	heading := fmt.Sprintf("### Finding %s: %s %s", finding.ID, finding.Severity, codeSpan(finding.Rule))
+	heading := fmt.Sprintf("### Finding %s: %s %s", finding.ID, finding.Severity, report.MarkdownCode(finding.Rule))
 	if finding.File != "" {
 		heading += " at " + location(finding.File, finding.Line, finding.Line)
 	}
@@ -95,7 +95,7 @@ func location(file string, first, last int) string {
 	if last > first {
 		file += fmt.Sprint("-", last)
 	}
-	return codeSpan(file)
+	return report.MarkdownCode(file)
 }
 
 // quote makes a block quote, whose end also ends any fence left open inside it.
@@ -106,25 +106,5 @@ func fence(code, file string) string {
 	if strings.ContainsFunc(language, func(r rune) bool { return r < 'a' || r > 'z' }) {
 		language = ""
 	}
-	ticks := ticksAround(code, "```")
-	return ticks + language + "\n" + code + "\n" + ticks
-}
-
-func codeSpan(text string) string {
-	text = report.Inert(text)
-	ticks := ticksAround(text, "`")
-	if len(ticks) > 1 {
-		text = " " + text + " "
-	}
-	return ticks + text + ticks
-}
-
-// ticksAround returns a run of backticks that is longer than any in the text.
-func ticksAround(text, least string) string {
-	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
-		if len(run) >= len(least) {
-			least = run + "`"
-		}
-	}
-	return least
+	return report.MarkdownBlock(code, language)
 }

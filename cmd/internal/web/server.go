@@ -4,23 +4,16 @@ package web
 import (
 	"context"
 	"crypto/rand"
-	"embed"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net"
 	"net/http"
-	"path"
 	"strconv"
 	"sync/atomic"
 	"time"
 
-	"review/cmd/internal/comments"
 	"review/cmd/internal/settings"
 )
-
-//go:embed static
-var static embed.FS
 
 // DefaultPort is tried first when none is named. A steady port lets the browser
 // keep the page's preferences.
@@ -79,7 +72,7 @@ func (s *Server) Serve(ctx context.Context) error {
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
 	for pattern, handler := range map[string]handler{
-		"GET /{$}":              serveStatic,
+		"GET /{$}":              s.servePage,
 		"GET /static/{path...}": serveStatic,
 
 		"GET /api/repos":     answer(s.listRepositories),
@@ -104,26 +97,9 @@ func (s *Server) routes() http.Handler {
 		"GET /api/findings":  answer(s.findings),
 		"POST /api/findings": answer(s.findings),
 		"GET /api/export":    s.serveExport,
+		"GET /api/bench":     answer(s.runBench),
 	} {
 		mux.Handle(pattern, handler)
 	}
 	return mux
-}
-
-func serveStatic(w http.ResponseWriter, r *http.Request) error {
-	name := "static/index.html"
-	if file := r.PathValue("path"); file != "" {
-		name = "static/" + file
-	}
-	data, err := fs.ReadFile(static, name)
-	if err != nil {
-		return comments.NotFound("there is no %s", name)
-	}
-	// Not the mime package: it believes the Windows registry, which often has
-	// scripts as plain text.
-	w.Header().Set("Content-Type", map[string]string{
-		".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml",
-	}[path.Ext(name)]+"; charset=utf-8")
-	_, err = w.Write(data)
-	return err
 }

@@ -31,6 +31,7 @@ type snapshot struct {
 // snapshots keeps those last used.
 type snapshots struct {
 	lifetime context.Context // theirs, which is longer than a request's
+	reading  sync.Mutex      // lets a second request for a change wait for the first
 	mu       sync.Mutex
 	kept     []*snapshot // the last used comes last
 }
@@ -73,10 +74,15 @@ func identify(repository Repository, repo *gitsrc.Repo, asked comments.Selection
 
 // snapshot returns the one that a request names, or else the present one. The
 // git processes that reading it starts end with the request.
-func (s *Server) snapshot(r *http.Request) (shown *snapshot, err error) {
+func (s *Server) snapshot(r *http.Request) (*snapshot, error) {
+	repository, err := s.repository(r)
+	if err != nil {
+		return nil, err
+	}
 	wanted := r.URL.Query().Get("snapshot")
-	if shown = s.snapshots.find(wanted); shown == nil {
-		if shown, err = s.present(r); err != nil {
+	shown := s.snapshots.find(wanted)
+	if shown == nil {
+		if shown, err = s.snapshots.present(repository, selection(r)); err != nil {
 			return nil, err
 		}
 	}
@@ -87,27 +93,26 @@ func (s *Server) snapshot(r *http.Request) (shown *snapshot, err error) {
 	return shown, nil
 }
 
-func (s *Server) present(r *http.Request) (*snapshot, error) {
-	repository, err := s.repository(r)
-	if err != nil {
-		return nil, err
-	}
-	repo, err := gitsrc.Open(s.snapshots.lifetime, repository.Dir)
+// present returns the snapshot that a selection means now.
+func (s *snapshots) present(repository Repository, asked comments.Selection) (*snapshot, error) {
+	repo, err := gitsrc.Open(s.lifetime, repository.Dir)
 	if err != nil {
 		return nil, err
 	}
 	defer repo.Close()
-	taken, err := identify(repository, repo, selection(r))
+	taken, err := identify(repository, repo, asked)
 	if err != nil {
 		return nil, err
 	}
-	if known := s.snapshots.find(taken.id); known != nil {
+	s.reading.Lock()
+	defer s.reading.Unlock()
+	if known := s.find(taken.id); known != nil {
 		return known, nil
 	}
 	if taken.change, err = repo.Compare(taken.Spec); err != nil {
 		return nil, err
 	}
-	s.snapshots.keep(taken)
+	s.keep(taken)
 	return taken, nil
 }
 

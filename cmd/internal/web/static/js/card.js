@@ -62,14 +62,16 @@ export class Card {
     return this.#draw();
   }
 
-  /** Gives up the rows but keeps their room, so that nothing on the screen moves. */
+  /** Gives up the rows but keeps their room, so that nothing on the screen moves. It refuses while it has the focus. */
   recede() {
-    if (!this.#near || this.element.contains(document.activeElement)) return;
+    if (this.element.contains(document.activeElement)) return false;
     if (!this.#body.hidden) this.#body.style.height = `${this.#body.offsetHeight}px`;
+    this.#header.replaceChildren();
     this.#body.replaceChildren();
     this.#near = false;
     this.#drawn = '';
     this.#diff = this.#loading = null;
+    return true;
   }
 
   fold(folded = !this.#body.hidden) {

@@ -12,32 +12,44 @@ export let cards = new Map();
 
 export const cardAround = (element) => cardOfElement.get(element.closest('.file'));
 
-// Two margins, so that a card at the edge is not built and dropped by turns.
-const observer = (screens, react) => new IntersectionObserver((entries) => entries.forEach(react), { root: scroller, rootMargin: `${screens * 100}% 0px` });
-const observers = [
-  observer(1.5, (entry) => entry.isIntersecting && cardAround(entry.target).approach()),
-  observer(4, (entry) => !entry.isIntersecting && scroller.offsetParent && cardAround(entry.target).recede()),
-];
+function observer(screens, react) {
+  return new IntersectionObserver((entries) => entries.forEach(react), { root: scroller, rootMargin: `${screens * 100}% 0px` });
+}
 
-/** Folders come before the files beside them, as in the tree. */
-function treeOrder(a, b) {
-  const key = ({ path }) => path.split('/').map((name, index, all) => (index < all.length - 1 ? '0' : '1') + name.toLowerCase()).join('\0');
-  return key(a) < key(b) ? -1 : 1;
+// Two margins, so that a card at the edge is not built and dropped by turns.
+const arrivals = observer(1.5, ({ isIntersecting, target }) => isIntersecting && approach(cardAround(target)));
+const departures = observer(4, ({ isIntersecting, target }) => {
+  const viewIsShown = scroller.offsetParent !== null;
+  if (!isIntersecting && viewIsShown && cardAround(target).recede()) departures.unobserve(target);
+});
+
+function approach(card) {
+  departures.observe(card.element);
+  return card.approach();
+}
+
+/** Folders come before the files beside them. */
+function inTreeOrder(files) {
+  const key = (path) => path.split('/').map((name, index, all) => (index < all.length - 1 ? '0' : '1') + name).join('\0');
+  return files.map((file) => [`${key(file.path.toLowerCase())}\0${file.path}`, file]).sort(([a], [b]) => (a < b ? -1 : 1)).map(([, file]) => file);
 }
 
 let shownFor;
 
 function list() {
   const filter = state.filter.toLowerCase();
-  const files = (state.change?.files ?? []).filter((file) => file.path.toLowerCase().includes(filter)).sort(treeOrder);
+  const files = inTreeOrder((state.change?.files ?? []).filter((file) => file.path.toLowerCase().includes(filter)));
   const selection = [state.repo, state.change?.branch, state.change?.scope, filter].join();
+  const selectionKept = selection === shownFor;
+  shownFor = selection;
   const former = cards;
-  cards = new Map(files.map((file) => [file.path, (selection === shownFor && former.get(file.path)) || newCard(file)]));
+  cards = new Map(files.map((file) => [file.path, (selectionKept && former.get(file.path)) || newCard(file)]));
   for (const file of files) cards.get(file.path).replace(file);
   for (const [path, card] of former) {
     if (cards.get(path) === card) continue;
     card.element.remove();
-    for (const each of observers) each.unobserve(card.element);
+    arrivals.unobserve(card.element);
+    departures.unobserve(card.element);
   }
   // Cards that stay are left in place, or the browser would lose its scroll anchor.
   let next = byId('files').firstChild;
@@ -45,16 +57,15 @@ function list() {
     if (element === next) next = next.nextSibling;
     else byId('files').insertBefore(element, next);
   }
-  if (selection !== shownFor) scroller.scrollTop = 0;
-  shownFor = selection;
+  if (!selectionKept) scroller.scrollTop = 0;
   refresh();
-  update({ listed: files });
+  update({ listed: files, current: selectionKept ? state.current : files[0]?.path });
 }
 
 function newCard(file) {
   const card = new Card(file);
   cardOfElement.set(card.element, card);
-  for (const each of observers) each.observe(card.element);
+  arrivals.observe(card.element);
   return card;
 }
 
@@ -73,8 +84,8 @@ watch(['annotations', 'layout'], () => {
 watch(['filter'], list);
 narrow.addEventListener('change', refresh);
 
-/** The card at the top of the screen, if the list has been scrolled that far. */
-function cardAtTop() {
+/** The card at the top of the screen. */
+export function currentCard() {
   const elements = byId('files').children;
   const top = scroller.getBoundingClientRect().top + 24;
   let [low, high] = [0, elements.length - 1];
@@ -86,33 +97,21 @@ function cardAtTop() {
   return cardOfElement.get(elements[low]);
 }
 
-export const currentCard = () => cards.get(state.current) ?? cardAtTop();
-
-/** Where the last jump left the scroller. The last files cannot reach the top, yet must stay current. */
-let jumpedTo;
-
 scroller.addEventListener('scroll', () => {
-  const path = cardAtTop()?.file.path;
-  if (scroller.scrollTop !== jumpedTo && path !== state.current) update({ current: path });
+  const current = currentCard()?.file.path ?? '';
+  if (current !== state.current) update({ current });
 }, { passive: true });
 
 /** Scrolls to a file, or to the annotation in it with that key. */
 export async function reveal(path, key) {
   if (!cards.has(path) && state.filter) update({ filter: '' });
   const card = cards.get(path);
-  if (card) update({ current: path });
   card?.element.scrollIntoView();
-  jumpedTo = scroller.scrollTop;
-  await card?.approach();
-  if (key) {
-    await card?.fold(false);
-    const note = byId(key);
-    note?.closest('details')?.setAttribute('open', '');
-    note?.scrollIntoView({ block: 'center' });
-    note?.focus({ preventScroll: true });
-  } else {
-    card?.element.scrollIntoView();
-    scroller.focus({ preventScroll: true });
-  }
-  jumpedTo = scroller.scrollTop;
+  scroller.focus({ preventScroll: true });
+  if (!key) return;
+  if (card) await Promise.all([approach(card), card.fold(false)]);
+  const note = byId(key);
+  note?.closest('details')?.setAttribute('open', '');
+  note?.scrollIntoView({ block: 'center' });
+  note?.focus({ preventScroll: true });
 }

@@ -11,6 +11,8 @@ import { prefer, state, watch } from './state.js';
 const scopes = [['commits', 'Commits'], ['everything', 'Commits and uncommitted'], ['uncommitted', 'Uncommitted'], ['staged', 'Staged']];
 const views = { files: 'Files', transcript: 'Transcript', bench: 'Bench' };
 
+const logo = h('img.logo', { src: 'static/icon.svg', alt: 'review' });
+
 const named = (names) => names.map((name) => [name, name]);
 
 /** Leaves this review, unless that would lose something half written. */
@@ -47,7 +49,7 @@ function draw() {
   document.title = [state.change?.branch, state.repo, 'review'].filter(Boolean).join(' · ');
   document.documentElement.style.colorScheme = state.theme;
   fill(byId('header'),
-    h('img.logo', { src: 'static/icon.svg', alt: 'review' }), picker(),
+    logo, picker(),
     h('nav.tabs', Object.entries(views).map(([view, label]) => h('a', { href: `#${view}`, 'aria-current': view === state.view && 'page' }, label))),
     h('div.actions',
       iconButton('theme', 'Light or dark', toggleTheme), iconButton('help', 'Keyboard and mouse', showHelp),

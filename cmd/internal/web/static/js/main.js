@@ -1,6 +1,7 @@
 // Starts the page. Each part draws itself when the state that it watches changes.
 
 import { byId, toast } from './dom.js';
+import './bench.js';
 import './header.js';
 import './overview.js';
 import './toolbar.js';

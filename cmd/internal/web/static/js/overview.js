@@ -9,17 +9,22 @@ import { icon, iconButton } from './icons.js';
 import { markdown } from './markdown.js';
 import { write } from './session.js';
 import { state, watch } from './state.js';
+import { noteCounts } from './tally.js';
 
 const opened = new Set();
 
-/** A row that unfolds. Its content is built only while it is open. */
-function fold(name, title, content) {
+/** More notes than this would push the first file off the screen, and are folded. */
+const notesInFull = 2;
+
+/** A row that unfolds. Unless it is eager, its content is built only while it is open. */
+function fold(name, title, content, eager = false) {
   const ontoggle = ({ target }) => {
     if (target.open === opened.has(name)) return;
     if (!opened.delete(name)) opened.add(name);
     draw();
   };
-  return h('details', { open: opened.has(name), ontoggle }, h('summary', { id: `fold-${name}` }, icon('chevron'), title), opened.has(name) && content());
+  return h('details', { open: opened.has(name), ontoggle },
+    h('summary', { id: `fold-${name}` }, icon('chevron'), title), (eager || opened.has(name)) && content());
 }
 
 function summary() {
@@ -91,7 +96,9 @@ function content() {
       change.files.length > 0 && machine(),
       open.length > 0 && fold('index', [h('strong', 'Open'), h('span.excerpt', `${count(comments, 'comment')} · ${count(open.length - comments, 'finding')}`)], () => index(open)),
       settled.length > 0 && fold('settled', [h('strong', 'Settled, outside this diff'), h('span.excerpt', settled.length)], () => notes(settled)),
-      standing.length > 0 && notes(standing)),
+      standing.length > notesInFull
+        ? fold('standing', [h('strong', 'On commit messages and other files'), noteCounts('')], () => notes(standing), true)
+        : standing.length > 0 && notes(standing)),
   ];
 }
 

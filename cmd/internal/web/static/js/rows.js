@@ -48,8 +48,8 @@ export function withGaps(rows, expanded) {
   for (let start = 0; start < rows.length;) {
     const next = shows.indexOf(true, start);
     const end = next < 0 ? rows.length : next;
-    // A gap's own row is as tall as two lines, so hiding so few saves nothing.
-    if (end - start > 2) shown.push({ gap: rows.slice(start, end), atTop: start === 0, atBottom: next < 0 });
+    // So few lines are quicker to read than to ask for.
+    if (end - start > contextLines) shown.push({ gap: rows.slice(start, end), atTop: start === 0, atBottom: next < 0 });
     else shown.push(...rows.slice(start, end));
     if (next >= 0) shown.push(rows[next]);
     start = end + 1;

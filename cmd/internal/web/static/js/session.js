@@ -3,6 +3,9 @@
 import { address, call, shown } from './api.js';
 import { state, update, watch } from './state.js';
 
+/** Milliseconds in which the first files are drawn, before the analysers take the processors. */
+const findingsDelay = 300;
+
 let events;
 let loading = new AbortController();
 let checking = new AbortController();
@@ -72,9 +75,11 @@ export async function loadFindings(working) {
   checking.abort();
   const { signal } = (checking = new AbortController());
   const { snapshot } = state.change;
+  const url = shown('findings');
   update({ working, reportProblem: '' });
   try {
-    const report = await call(shown('findings'), { method: working === 'asking' ? 'POST' : 'GET', signal });
+    await new Promise((resolve) => setTimeout(resolve, findingsDelay));
+    const report = await call(url, { method: working === 'asking' ? 'POST' : 'GET', signal });
     if (state.change?.snapshot === snapshot) update({ report, working: '' });
     else if (state.change) loadFindings('checking');
   } catch (error) {
