@@ -16,6 +16,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"review": mai
 
 // scriptCommands are the commands that scripts have besides testscript's own.
 var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
+	"api":    apiCommand,
 	"commit": commitCommand,
 	"schema": schemaCommand,
 	"status": statusCommand,

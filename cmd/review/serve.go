@@ -10,6 +10,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"review/cmd/internal/pipeline"
 	"review/cmd/internal/terminal"
 	"review/cmd/internal/web"
 )
@@ -39,6 +40,11 @@ func isDayCount(days int) error {
 func serve(ctx context.Context, c *cli.Command) error {
 	repositories, err := servedRepositories(ctx, c.String("root"))
 	if err != nil {
+		return err
+	}
+	// A misspelt rule is told now. Faulty settings wait for the page, as the
+	// branch under review may have its own.
+	if _, err := pipeline.OpenCatalogue(ctx, repositories[0].Dir, settingsOf(c)); errors.As(err, new(pipeline.UsageError)) {
 		return err
 	}
 	port := int(c.Uint16("port"))
