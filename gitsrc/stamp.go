@@ -28,7 +28,7 @@ func (r *Repo) Stamp(spec Spec) (string, error) {
 	if base := r.treeish(r.Tree(ends.base.Tree)); ends.worktree {
 		if pairs, err = r.diff([]string{"diff-index", "--no-renames", base}, nil); err == nil {
 			var untracked []pair
-			untracked, err = r.untracked(nil)
+			untracked, err = r.untracked([]string{":/"})
 			pairs = append(pairs, untracked...)
 		}
 	} else if ends.head.ID == "" {

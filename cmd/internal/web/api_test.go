@@ -124,7 +124,7 @@ func TestEventsTellOfWritesAndEdits(t *testing.T) {
 	repo := newTopic(t)
 	repo.Write(gittest.Files{"untracked.txt": "one\n"})
 	c := serve(t, repo, staticOnly)
-	response, err := http.Get(c.URL() + "api/events?scope=uncommitted")
+	response, err := (&http.Client{Timeout: patience}).Get(c.URL() + "api/events?scope=uncommitted")
 	if err != nil {
 		t.Fatal(err)
 	}
