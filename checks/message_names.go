@@ -76,7 +76,8 @@ func claimedNames(in *Input) (names []string) {
 			for _, word := range nameShape().FindAllString(field, -1) {
 				for _, name := range namesIn(word) {
 					// Capitals are mostly the system's macros and variables.
-					claimed := i == 0 || (opening || announced > 0) && name != strings.ToUpper(name) || resemblesTouched(in, name)
+					inSubject, introduced := i == 0, opening || announced > 0
+					claimed := inSubject && introduced || (inSubject || introduced) && name != strings.ToUpper(name) || resemblesTouched(in, name)
 					if claimed && len(names) < mostRead && !slices.Contains(names, name) {
 						names = append(names, name)
 					}
@@ -139,9 +140,9 @@ func isFileName(word string) bool {
 	if !strings.Contains(word, "/") && (len(extension) < len(".go") || extension == ".js" && !strings.ContainsAny(word, "_-")) {
 		return false // "i.e", "Node.js"
 	}
-	isMember := extension == ".json" && !strings.Contains(word, "/") && word != strings.ToLower(word) // Response.json
-	known := outline.Language(word) != "" || isListed(" .md .json .yml .yaml .toml ", extension) && !isMember
-	return known && extension == strings.ToLower(extension) && len(path.Base(word)) > len(extension) && !strings.Contains(word, "..")
+	isMember := isListed(" .json .sql ", extension) && !strings.Contains(word, "/") && word != strings.ToLower(word) // Response.json
+	known := outline.Language(word) != "" || isListed(" .md .json .yml .yaml .toml ", extension)
+	return known && !isMember && extension == strings.ToLower(extension) && len(path.Base(word)) > len(extension) && !strings.Contains(word, "..")
 }
 
 const (
@@ -169,7 +170,7 @@ func isIdentifier(word string, marked bool) bool {
 	first, last := words[0], words[len(words)-1]
 	switch {
 	case strings.Contains(word, "_"):
-		return !unicode.IsDigit(rune(last[0])) // x86_64
+		return len(last) > 1 && !strings.HasSuffix(last, "64") // neither option_x nor linux_arm64
 	case unicode.IsUpper(rune(word[0])):
 		return isListed(codeOpenings, first) || isListed(codeEndings, last)
 	}
