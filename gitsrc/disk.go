@@ -19,7 +19,7 @@ func (t *Tree) OnDisk(matters func(file string) bool) (bool, error) {
 	listed := make(chan error)
 	go func() {
 		var err error
-		untracked, err = r.untracked(nil)
+		untracked, err = r.untracked([]string{":/"})
 		listed <- err
 	}()
 	pairs, err := r.diff([]string{"diff-index", "--ignore-submodules=all", r.treeish(t)}, nil)
