@@ -45,7 +45,7 @@ func commented(source *evidence.Source, file *index.File, comment outline.Commen
 	switch {
 	case comment.Trailing:
 		return evidence.Excerpt{}
-	case !comment.Doc || decl == nil || !decl.IsFunc() && comment.Start > decl.Start+1:
+	case !comment.Doc || decl == nil || !decl.IsFunc() && comment.Start > decl.Line+1:
 		return source.Paragraph(file, comment.End+1, paragraphLines)
 	}
 	code := source.Declaration(source.After, evidence.RefTo(file, decl), documentedLines)

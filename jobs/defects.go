@@ -94,6 +94,6 @@ func altersContract(edit evidence.Edit) bool {
 		return slices.Contains([]string{"return", "throw", "raise", "panic", "yield"}, word)
 	}
 	return edit.Function == nil || slices.ContainsFunc(edit.Lines, func(line evidence.Line) bool {
-		return line.Changed() && (line.Number == edit.Function.Start || slices.ContainsFunc(outline.Words(line.Text), ends))
+		return line.Changed() && (line.Number == edit.Function.Line || slices.ContainsFunc(outline.Words(line.Text), ends))
 	})
 }

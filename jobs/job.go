@@ -72,7 +72,7 @@ func outlined(source *evidence.Source) []*index.File {
 func chosenNames(file *index.File) []*outline.Decl {
 	var decls []*outline.Decl
 	for _, decl := range file.Declared {
-		if !outline.IsTest(file.Path) && (!decl.Implicit || !decl.IsFunc()) {
+		if !decl.Testing && !outline.IsTest(file.Path) && (!decl.Implicit || !decl.IsFunc()) {
 			decls = append(decls, decl)
 		}
 	}

@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -146,10 +147,11 @@ func (t *task) ask(ctx context.Context, request provider.Request) (provider.Repl
 	}
 	reply, err := t.Provider.Ask(ctx, request)
 	cost := reply.Usage.In + reply.Usage.Out
-	t.unbilled += cost
+	estimate := (bytesOf(request) + len(reply.Text)) / sparseBytesPerToken
 	var open *provider.OpenAsk
 	if errors.As(err, &open) || err == nil {
-		cost = max(cost, bytesOf(request)/sparseBytesPerToken)
+		t.unbilled += cmp.Or(cost, estimate) // an agent reports no usage
+		cost = max(cost, estimate)
 	}
 	t.mu.Lock()
 	t.result.Usage.Add(reply.Usage)

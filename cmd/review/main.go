@@ -37,6 +37,7 @@ func commands() []*cli.Command {
 		serveCommand(),
 		exportCommand(),
 		benchCommand(),
+		evalCommand(),
 		hookCommand(),
 		agentCommand(),
 		answerCommand(),

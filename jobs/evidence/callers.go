@@ -94,13 +94,13 @@ func (s *Source) usersIn(p place, target index.Ref, gone bool) []Excerpt {
 			continue
 		}
 		function, around := functions[number], p.outline.At(number)
-		if around != nil && (around.Name == target.Name && around.Start == number || number < around.Start || !gone && s.touches(p.path, around)) {
+		if around != nil && (around.Name == target.Name && around.Line == number || number < around.Start || !gone && s.touches(p.path, around)) {
 			continue
 		}
 		first, last := number, number
 		if p.owner = ""; function != nil {
 			first, last, p.owner = function.Start, function.End, function.Owner
-		} else if !gone && isImport(lines[number-1]) {
+		} else if !gone && onlyNames(lines[number-1]) {
 			continue
 		}
 		p.words = wordsIn(lines[first-1 : last])
@@ -111,9 +111,17 @@ func (s *Source) usersIn(p place, target index.Ref, gone bool) []Excerpt {
 	return users
 }
 
-func isImport(line string) bool {
-	opening, _, _ := strings.Cut(strings.TrimSpace(line), " ")
-	return slices.Contains([]string{"import", "from", "use", "using"}, opening) || strings.Contains(line, "require(")
+// onlyNames reports whether a line imports, exports or lists names, which shows
+// nothing of how they are used.
+func onlyNames(line string) bool {
+	words := strings.Fields(line)
+	switch {
+	case len(words) == 0:
+		return false
+	case slices.Contains([]string{"import", "from", "use", "using"}, words[0]), strings.Contains(line, "require("):
+		return true
+	}
+	return (len(words) == 1 || words[0] == "export") && !strings.ContainsAny(line, "(=")
 }
 
 func wordsIn(lines []string) map[string]bool {
@@ -157,7 +165,7 @@ func callSite(file string, lines []string, function *outline.Decl, call int, nam
 		}
 	}
 	keep := func(line int) bool {
-		return line <= function.Start || function.End-function.Start < wholeCallerLines ||
+		return line <= function.Line || function.End-function.Start < wholeCallerLines ||
 			slices.ContainsFunc(calls, func(call int) bool { return call-beforeCall <= line && line <= call+afterCall })
 	}
 	return Excerpt{Path: file, Symbol: function.Symbol(), Role: "uses " + name, Lines: pick(lines, function.Start, function.End, keep)}

@@ -10,14 +10,17 @@ import (
 )
 
 const (
-	// maxEditBytes leaves room for context in a packet. It is some 300 lines.
-	maxEditBytes = 12 << 10
+	// wholeBytes leaves room for context in a packet. It is some 300 lines.
+	wholeBytes = 12 << 10
 	// In a longer function, only the lines this near to a change are shown.
 	nearInFunction = 30
+	// maxEditBytes is where an edit is cut into parts. That may part old lines
+	// from new, so it is better to outgrow a packet first.
+	maxEditBytes = 24 << 10
 	// nearInFile is the context of a change outside any function.
 	nearInFile = 10
 	// maxRemovedRun bounds what is shown of one deletion.
-	maxRemovedRun = 80
+	maxRemovedRun = 120
 	// maxAddedLine is where a very long line is continued on the next.
 	maxAddedLine = 2000
 )
@@ -73,7 +76,7 @@ func (s *Source) rows(file *index.File) []row {
 	heirs := heirsOf(file, oldOwners, owners)
 	named := map[int]*outline.Decl{}
 	for _, decl := range file.Removed {
-		named[decl.Start] = decl
+		named[decl.Line] = decl
 	}
 	rows := make([]row, 0, len(after))
 	next := 1
@@ -133,10 +136,10 @@ func heirsOf(file *index.File, oldOwners, owners []*outline.Decl) map[*outline.D
 		if _, known := heirs[old]; known {
 			continue
 		}
-		place, _ := textdiff.MapLine(file.Hunks, old.Start)
+		place, _ := textdiff.MapLine(file.Hunks, old.Line)
 		inPlace := owners[min(place, len(owners)-1)]
 		heirs[old] = bySymbol[old.Symbol()]
-		if inPlace != nil && (inPlace.Symbol() == old.Symbol() || heirs[old] == nil && file.Adds(inPlace.Start)) {
+		if inPlace != nil && (inPlace.Symbol() == old.Symbol() || heirs[old] == nil && file.Adds(inPlace.Line)) {
 			heirs[old] = inPlace
 		}
 	}
@@ -150,12 +153,12 @@ func abridge(rows []row, function *outline.Decl) []row {
 	for _, r := range rows {
 		size += len(r.Text) + 4
 	}
-	if size <= maxEditBytes {
+	if size <= wholeBytes {
 		return rows
 	}
 	near := nearChanges(rows, nearInFunction, func(int) bool { return true }, row.changed)
 	for i, r := range rows {
-		if !near[i] && (r.Number < function.Start || r.Number > function.Start+2) {
+		if !near[i] && (r.Number < function.Start || r.Number > function.Line+2) {
 			rows[i].Mark, rows[i].Text = Omitted, ""
 		}
 	}

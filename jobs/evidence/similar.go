@@ -51,7 +51,7 @@ func (s *Source) Similar(file *index.File, decl *outline.Decl, shown Excerpt) []
 			continue
 		}
 		seen[ref.Decl] = true
-		excerpt := Excerpt{Path: ref.Path, Lines: pick(s.Lines(s.Before, ref.Path), ref.Start, ref.Start, nil)}
+		excerpt := Excerpt{Path: ref.Path, Lines: pick(s.Lines(s.Before, ref.Path), ref.Line, ref.Line, nil)}
 		if len(excerpts) < similarWithBodies {
 			excerpt.Lines = s.Declaration(s.Before, ref, similarBodyLines).Lines
 		}

@@ -97,7 +97,7 @@ const maxDocLines = 6
 // Declaration returns a declaration's doc comment and its first limit lines.
 func (s *Source) Declaration(tree *index.Index, ref index.Ref, limit int) Excerpt {
 	keep := func(line int) bool {
-		return line < min(ref.DocStart+maxDocLines, ref.Start) || line >= ref.Start && line < ref.Start+limit
+		return line < min(ref.DocStart+maxDocLines, ref.Start) || line >= ref.Start && line < ref.Line+limit
 	}
 	return Excerpt{Path: ref.Path, Symbol: ref.Symbol(), Lines: pick(s.Lines(tree, ref.Path), ref.DocStart, ref.End, keep)}
 }

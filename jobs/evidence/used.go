@@ -36,7 +36,7 @@ func (s *Source) Used(edit Edit) []Excerpt {
 	for at, line := range edit.Lines {
 		near := isTest || slices.ContainsFunc(edit.Lines[max(at-nearUse, 0):min(at+nearUse+1, len(edit.Lines))], Line.Changed)
 		for u := range usesIn(line.Text) {
-			if p.words[u.name] = true; !near {
+			if p.words[u.name] = true; !near || edit.Symbol == "" && onlyNames(line.Text) {
 				continue
 			}
 			if weights[u] == 0 {
@@ -78,7 +78,7 @@ func (s *Source) ranked(p place, edit Edit, uses []use, weights map[use]int) []i
 			continue
 		}
 		for _, ref := range meant {
-			if ranks[ref.Decl] > 0 || ref.Path == edit.Path && shown[ref.Start] {
+			if ranks[ref.Decl] > 0 || ref.Path == edit.Path && shown[ref.Line] {
 				continue
 			}
 			refs, ranks[ref.Decl] = append(refs, ref), weights[u]
@@ -112,8 +112,8 @@ func (s *Source) membersOf(ref index.Ref, members map[string]bool) Excerpt {
 	for _, comment := range ref.Outline.Comments {
 		comments[comment.End] = !comment.Trailing
 	}
-	wanted := map[int]bool{ref.Start: true}
-	for line := ref.Start + 1; line <= min(ref.End, len(lines)) && len(wanted) < maxMemberLines; line++ {
+	wanted := map[int]bool{ref.Line: true}
+	for line := ref.Line + 1; line <= min(ref.End, len(lines)) && len(wanted) < maxMemberLines; line++ {
 		if in := functions[line]; comments[line] || in != nil && !slices.Contains([]string{"__init__", "constructor", "initialize", "__construct", ref.Name}, in.Name) {
 			continue
 		}
@@ -128,5 +128,5 @@ func (s *Source) membersOf(ref index.Ref, members map[string]bool) Excerpt {
 	if len(wanted) == 1 {
 		return Excerpt{}
 	}
-	return Excerpt{Path: ref.Path, Symbol: ref.Symbol(), Lines: pick(lines, ref.Start, ref.End, func(line int) bool { return wanted[line] })}
+	return Excerpt{Path: ref.Path, Symbol: ref.Symbol(), Lines: pick(lines, ref.Line, ref.End, func(line int) bool { return wanted[line] })}
 }
