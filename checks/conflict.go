@@ -1,7 +1,9 @@
 package checks
 
 import (
+	"slices"
 	"strings"
+	"sync"
 
 	"review/criteria"
 	"review/gitsrc"
@@ -19,23 +21,46 @@ var conflictMarker = &Check{
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
 		for _, file := range in.Change.Change.Files {
-			open := false // one finding serves for all the markers of a conflict
-			for number, line := range file.AddedLines() {
-				marker := markerOf(line)
-				if marker == 0 || marker == '=' && (open || !breaksSyntax(in, file, number)) || showsConflict(in, file, number) {
-					continue
-				}
-				if !open || marker == '<' {
-					findings = append(findings, report.Finding{
-						File: file.Path, Line: number, Message: "a merge left its conflict marker here",
-						Fix: "Keep the lines that belong, and delete the markers.",
-					})
-				}
-				open = marker != '>'
+			if !outline.IsFixture(file.Path) {
+				findings = append(findings, conflictsIn(in, file)...)
 			}
 		}
 		return findings
 	},
+}
+
+func conflictsIn(in *Input, file *gitsrc.File) (findings []report.Finding) {
+	var parsed *outline.Outline
+	if reviewed := in.File(file.Path); reviewed != nil {
+		parsed = reviewed.Outline
+	}
+	onTopic := sync.OnceValue(func() bool { return strings.Contains(strings.ToLower(file.New.Text), "conflict") })
+	fences := sync.OnceValue(func() []int { return fenceLines(file.New.Lines) })
+	// A merge can put a marker inside a string or a code block too, so being
+	// quoted is not enough: the file must also be a test, or be about conflicts.
+	onPurpose := func(line int) bool {
+		isTest := servesTests(in, file, line)
+		if parsed != nil {
+			return !parsed.Damaged && (isTest || onTopic())
+		}
+		above, _ := slices.BinarySearch(fences(), line)
+		return above%2 == 1 && (onTopic() || file.Adds(fences()[above-1]) && !file.Created()) || isTest && onTopic()
+	}
+	open := false // one finding serves for all the markers of a conflict
+	for number, line := range file.AddedLines() {
+		marker := markerOf(line)
+		if marker == 0 || marker == '=' && (open || !breaksSyntax(parsed, number)) || onPurpose(number) {
+			continue
+		}
+		if !open || marker == '<' {
+			findings = append(findings, report.Finding{
+				File: file.Path, Line: number, Message: "a merge left its conflict marker here",
+				Fix: "Keep the lines that belong, and delete the markers.",
+			})
+		}
+		open = marker != '>'
+	}
+	return findings
 }
 
 // markerOf returns the character of the conflict marker that line is, or 0.
@@ -53,39 +78,17 @@ func markerOf(line string) byte {
 }
 
 // breaksSyntax tells a lone row of equals signs from a heading's underline.
-func breaksSyntax(in *Input, file *gitsrc.File, line int) bool {
-	reviewed := in.File(file.Path)
-	if reviewed == nil || reviewed.Outline == nil || !reviewed.Outline.Damaged {
-		return false
-	}
-	for _, comment := range reviewed.Outline.Comments {
-		if comment.Start <= line && line <= comment.End {
-			return false
-		}
-	}
-	return true
+func breaksSyntax(parsed *outline.Outline, line int) bool {
+	return parsed != nil && parsed.Damaged &&
+		!slices.ContainsFunc(parsed.Comments, func(comment outline.Comment) bool { return comment.Start <= line && line <= comment.End })
 }
 
-// showsConflict reports whether a marker is there on purpose. A merge can put
-// one inside a string or a code block too, so being quoted is not enough: the
-// file must also be a test, or be about conflicts.
-func showsConflict(in *Input, file *gitsrc.File, line int) bool {
-	if outline.IsFixture(file.Path) {
-		return true
-	}
-	isTest, onTopic := servesTests(in, file, line), strings.Contains(strings.ToLower(file.New.Text), "conflict")
-	if reviewed := in.File(file.Path); reviewed != nil && reviewed.Outline != nil {
-		return !reviewed.Outline.Damaged && (isTest || onTopic)
-	}
-	fence := 0 // the line that opened the code block
-	for i, above := range file.New.Lines[:line] {
-		if above = strings.TrimSpace(above); strings.HasPrefix(above, "```") || strings.HasPrefix(above, "~~~") {
-			if fence == 0 {
-				fence = i + 1
-			} else {
-				fence = 0
-			}
+// fenceLines returns the lines that open or close a block of code in prose.
+func fenceLines(lines []string) (numbers []int) {
+	for i, line := range lines {
+		if line = strings.TrimSpace(line); strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") {
+			numbers = append(numbers, i+1)
 		}
 	}
-	return fence > 0 && (onTopic || file.Adds(fence) && !file.Created()) || isTest && onTopic
+	return numbers
 }

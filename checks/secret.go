@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"review/criteria"
 	"review/gitsrc"
@@ -24,33 +25,46 @@ var secretAdded = &Check{
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
 		for _, file := range in.Change.Change.Files {
-			if len(file.Hunks) == 0 {
-				continue
-			}
-			// The whole text is read, as a key's armour may be on an old line.
-			reported, noted := 0, false
-			for _, match := range secret.Find(file.New.Text) {
-				value := file.New.Text[match.Start:match.End]
-				if match.Line == reported || !file.Adds(match.Line) || strings.Contains(file.Old.Text, value) {
-					continue
-				}
-				reported = match.Line
-				finding := report.Finding{
-					File: file.Path, Line: match.Line, Snippet: maskedLine(file.New.Line(match.Line), value),
-					Message: "this line adds a credential (" + match.Kind + ")",
-					Fix:     "Read it from the environment or a secret store. If it was ever pushed, revoke it.",
-				}
-				if servesTests(in, file, match.Line) || (match.Guessed || match.Kind == secret.PrivateKey) && isDocumentation(file.Path) {
-					if noted { // a file of test vectors is one thing to know
-						continue
-					}
-					finding.Severity, noted = criteria.Note, true
-				}
-				findings = append(findings, finding)
-			}
+			findings = append(findings, secretsIn(in, file)...)
 		}
 		return findings
 	},
+}
+
+func secretsIn(in *Input, file *gitsrc.File) (findings []report.Finding) {
+	const armourLines = 4 // a key's opening line and headers, which may be old
+	old := sync.OnceValue(func() map[string]bool {
+		values := map[string]bool{}
+		for _, match := range secret.Find(file.Old.Text) {
+			values[file.Old.Text[match.Start:match.End]] = true
+		}
+		return values
+	})
+	reported, noted := 0, false
+	for _, hunk := range file.Hunks {
+		above := max(0, hunk.NewStart-1-armourLines)
+		text := strings.Join(file.New.Lines[above:hunk.NewEnd()-1], "\n")
+		for _, match := range secret.Find(text) {
+			line, value := above+match.Line, text[match.Start:match.End]
+			if line < hunk.NewStart || line == reported || old()[value] {
+				continue
+			}
+			reported = line
+			severity := criteria.MustFix
+			if servesTests(in, file, line) || (match.Guessed || match.Kind == secret.PrivateKey) && isDocumentation(file.Path) {
+				if noted { // a file of test vectors is one thing to know
+					continue
+				}
+				severity, noted = criteria.Note, true
+			}
+			findings = append(findings, report.Finding{
+				File: file.Path, Line: line, Severity: severity, Snippet: maskedLine(file.New.Line(line), value),
+				Message: "this line adds a credential (" + match.Kind + ")",
+				Fix:     "Read it from the environment or a secret store. If it was ever pushed, revoke it.",
+			})
+		}
+	}
+	return findings
 }
 
 func maskedLine(line, value string) string {

@@ -106,12 +106,16 @@ func TestConflictMarker(t *testing.T) {
 	const conflict = "<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> side\n"
 	found := findingsAfter(t, "conflict-marker", gittest.Files{"README.md": "```\nold\n```\n"}, gittest.Files{
 		"README.md": "```\n" + conflict + "```\n", "a.go": "package a\n" + conflict, "half.txt": "text\n>>>>>>> side\n",
-		"lone.go": "package a\n=======\n", "yarn.lock": conflict + conflict,
+		"lone.go":     "package a\n=======\n",
+		"conflict.py": conflict, "conflict.c": "void f() {\n" + conflict + "}\n", "conflict.ts": conflict,
+		"doc.py":    "\"\"\"\nHeading\n=======\n\"\"\"\n",
+		"yarn.lock": conflict + conflict,
 
 		"title.rst": "Heading\n=======\n", "testdata/merge.txt": conflict, "a_test.go": "package a\n\nconst merged = `\n" + conflict + "`\n",
 		"guide.md": "A conflict:\n```\n" + conflict + "```\n", "banner.txt": ">>>>>>>>>>>>\n<<<<<<< note >>>>>>> <<<\n",
 	})
-	want := "README.md:2 must-fix, a.go:2 must-fix, half.txt:2 must-fix, lone.go:2 must-fix, yarn.lock:1 must-fix, yarn.lock:6 must-fix"
+	want := "README.md:2 must-fix, a.go:2 must-fix, conflict.c:2 must-fix, conflict.py:1 must-fix, conflict.ts:1 must-fix, " +
+		"half.txt:2 must-fix, lone.go:2 must-fix, yarn.lock:1 must-fix, yarn.lock:6 must-fix"
 	if got := placesOf(found); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
