@@ -12,8 +12,8 @@ import (
 var (
 	// Up to here, a subject can say it all.
 	unexplainedLines = &Threshold{Name: "lines", Default: 50, HigherIsLooser: true}
-	// About a third of commits are that large, so below this share the rule
-	// would fire on one commit in ten.
+	// At 0.75, the rule fired on over a tenth of 300 commits in a row in one
+	// repository that mixes both habits.
 	bodyShare = &Threshold{Name: "share", Default: 0.8, HigherIsLooser: true}
 )
 

@@ -138,7 +138,7 @@ func compressedShare(text string) float64 {
 }
 
 var (
-	// Only "fix", "update" and the like get this far in any repository.
+	// Few words but "fix" and "update" get this far.
 	commonShare = &Threshold{Name: "share", Default: 0.2, HigherIsLooser: true}
 	// In a young repository, a word is common by chance.
 	commonCommits = &Threshold{Name: "commits", Default: 100, HigherIsLooser: true}

@@ -64,35 +64,53 @@ const changeWords = " add added adding adds calls change changes create creates 
 	"move moved moves new now refactor refactored refactors remove removed removes rename renamed renames replace replaced replaces " +
 	"rewrite rewrites see split update updated updates use uses wire wires "
 
+// sentence follows a text word by word, to tell whether the next word is being
+// introduced as a part of the change.
+type sentence struct {
+	begun bool
+	// How many more words follow a change word, or a denial such as "instead of".
+	announced, denied int
+}
+
+func (s *sentence) introduces() bool { return !s.begun || s.announced > 0 }
+
+func (s *sentence) read(word string) {
+	const reach = 5
+	word = strings.ToLower(word)
+	switch {
+	case word == "-" || word == "*" || strings.HasSuffix(word, ".") && !isListed(" e.g. i.e. ", strings.TrimPrefix(word, "(")):
+		*s = sentence{}
+	case isListed(" instead without avoid avoids than not never ", word):
+		*s = sentence{begun: true, denied: reach}
+	case s.denied <= 0 && (isListed(changeWords, word) || !s.begun && word == "call"):
+		*s = sentence{begun: true, announced: reach}
+	default:
+		*s = sentence{begun: true, announced: s.announced - 1, denied: s.denied - 1}
+	}
+}
+
 // claimedNames returns the names that the message gives as this repository's
 // own, once each. A body also explains other software, whose names belong
-// nowhere here, so there a name counts only if it opens a sentence, follows a
-// word such as "add", or resembles a name that the change touches.
+// nowhere here, so there a name counts only if it is introduced, or resembles
+// one that the change touches.
 func claimedNames(in *Input) (names []string) {
-	const mostRead, reach = 200, 5 // names, as of a pasted change log; words after a change word
+	const mostRead = 200 // of a pasted change log, say
 	for i, text := range []string{in.Message.Subject, in.Message.Prose()} {
-		opening, announced, denied := true, 0, 0 // the last two count down words
+		var context sentence
+		inSubject := i == 0
 		for field := range strings.FieldsSeq(strings.ReplaceAll(notOurs().ReplaceAllString(text, " _ "), `\n`, " ")) {
 			for _, word := range nameShape().FindAllString(field, -1) {
 				for _, name := range namesIn(word) {
-					// Capitals are mostly the system's macros and variables.
-					inSubject, introduced := i == 0, opening || announced > 0
-					claimed := inSubject && introduced || (inSubject || introduced) && name != strings.ToUpper(name) || resemblesTouched(in, name)
-					if claimed && len(names) < mostRead && !slices.Contains(names, name) {
+					claimed := inSubject || context.introduces()
+					if name == strings.ToUpper(name) { // mostly the system's macros and variables
+						claimed = inSubject && context.introduces()
+					}
+					if len(names) < mostRead && !slices.Contains(names, name) && (claimed || resemblesTouched(in, name)) {
 						names = append(names, name)
 					}
 				}
 			}
-			word := strings.ToLower(field)
-			if announced--; (isListed(changeWords, word) || opening && word == "call") && denied <= 0 {
-				announced = reach
-			}
-			if denied--; isListed(" instead without avoid avoids than not never ", word) {
-				announced, denied = 0, reach
-			}
-			if opening = field == "-" || field == "*" || strings.HasSuffix(field, ".") && !strings.HasSuffix(word, "e.g.") && !strings.HasSuffix(word, "i.e."); opening {
-				announced, denied = 0, 0
-			}
+			context.read(field)
 		}
 	}
 	return names

@@ -66,7 +66,7 @@ func (r role) suspects(value string) bool {
 	case password:
 		// Under such a name, a sentence is a label or a message, and a value
 		// that only says "password" is the name of a field.
-		return len(value) >= 4 && value != "string" && !isSentence(value) && !(roleOf(value) != noRole && isWords(value))
+		return len(value) >= 4 && value != "string" && !isSentence(value) && (roleOf(value) == noRole || !isWords(value))
 	case anyKey:
 		return len(value) >= 20 && tokenChars.covers(value) && looksRandom(value)
 	default:
