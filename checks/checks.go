@@ -20,7 +20,12 @@ var all = []*Check{
 	// The shape and the history.
 	formattingMixedIn, historyCoupledFile, suppressionAdded, secretAdded, conflictMarker,
 
+	// The tests.
+	testDeleted, testWeakened, assertionAlwaysTrue, testNoAssertion, codeWithoutTests,
+
 	// The code that the change adds.
+	duplicateBody, noStutter, noShadow, abbreviation, newSymbolUnreferenced, functionTooLong, nestingTooDeep,
+	commentRestatesCode, todoWithoutReference, commentedOutCode, debugLeftover, errorSwallowed,
 }
 
 // Check is one rule and the code that measures it.

@@ -1,0 +1,141 @@
+package checks
+
+import (
+	"slices"
+	"strings"
+
+	"review/criteria"
+	"review/gitsrc/index"
+	"review/gitsrc/outline"
+	"review/report"
+)
+
+var assertionAlwaysTrue = &Check{
+	Rule: criteria.Rule{
+		ID: "assertion-always-true", Severity: criteria.MustFix,
+		Summary: "A test asserts literal true, two literals, or a value against itself.",
+		Detail: "`assert True` and `assertEqual(got, got)` pass whatever the code does. " +
+			"Expressions with calls are spared, as are tests of an equality and tests of an assertion library.",
+	},
+	Run: func(in *Input) []report.Finding {
+		var findings []report.Finding
+		for file, mark := range in.newMarks(outline.Tautology, outline.SelfCheck) {
+			subject := file.Path
+			if test := file.Outline.At(mark.Start); test != nil {
+				subject += " " + test.Symbol()
+			}
+			message := "this assertion holds only literals, so it cannot fail"
+			if mark.Kind == outline.SelfCheck {
+				message = "this assertion compares a value with itself, so it cannot fail"
+				if hasWord(subject, equalityWords) {
+					continue
+				}
+			}
+			if !hasWord(subject, " assert asserts assertion assertions expect matcher matchers ") {
+				findings = append(findings, report.Finding{File: file.Path, Line: mark.Start, Message: message, Fix: "Compare what the code returns with the value that you expect."})
+			}
+		}
+		return findings
+	},
+}
+
+const equalityWords = " eq equal equals equality equivalence equivalent reflexive reflexivity identity itself hash compare comparison comparisons comparable cmp ord ordering operators nan "
+
+var testNoAssertion = &Check{
+	Rule: criteria.Rule{
+		ID: "test-no-assertion", Severity: criteria.Consider,
+		Summary: "Nothing in an added or altered test can fail it.",
+		Detail: "Such a test passes on any result, and still counts as coverage. Assertions in the helpers that it calls count as its own. " +
+			"Benchmarks, examples, skipped tests, tests for the compiler, and tests that say they only look for a crash are spared.",
+	},
+	Run: func(in *Input) []report.Finding {
+		var findings []report.Finding
+		for file := range in.codeFiles() {
+			for _, test := range file.Touched {
+				if test.Kind != outline.Test || len(test.Asserts) > 0 || test.MayFail || isSample(file.Path) ||
+					len(marksOver(file.Outline, test, outline.Skip)) > 0 || seeksCrash(file, test) || callsAssertion(in, file, test.Calls) {
+					continue
+				}
+				// An edit to a test that never asserted did not make it so.
+				if old := oldVersion(file, test); old == nil || len(old.Asserts) > 0 || old.MayFail || old.Shape != test.Shape {
+					findings = append(findings, findingAt(file, test, "nothing in "+quoted(test)+" can fail it", "Assert on what the code returns or changes."))
+				}
+			}
+		}
+		return findings
+	},
+}
+
+// seeksCrash reports whether the test says that running, or compiling, is the point.
+func seeksCrash(file *index.File, test *outline.Decl) bool {
+	said := test.Name
+	for _, comment := range commentsWithin(file.Outline.Comments, test.DocStart, test.End) {
+		said += " " + comment.Text
+	}
+	if hasWord(said, " panic panics panicking crash crashes crashing smoke compile compiles compilation race races deadlock hang hangs leak leaks segfault ") ||
+		hasWord(test.Symbol()+" "+file.Path, " types typing typecheck benchmark example ") {
+		return true
+	}
+	return hasWord(said, " no not without never doesn don shouldn won ") && hasWord(said, " raise raises raising throw throws throwing error errors exception fail fails ")
+}
+
+// callsAssertion reports whether one of the names leads to a test helper that
+// can fail the test.
+func callsAssertion(in *Input, file *index.File, names []string) bool {
+	// Helpers sit within a call or two of their tests, and the bound keeps a common name cheap.
+	const most = 100
+	queue := slices.Clone(names)
+	for i := 0; i < min(len(queue), most); i++ {
+		for _, helper := range helpersNamed(in, file, queue[i]) {
+			if len(helper.Asserts) > 0 || helper.MayFail || (helper.IsFunc() && helper.Body == 0 && strings.ToUpper(helper.Name) == helper.Name) {
+				return true
+			}
+			for _, name := range helper.Calls {
+				if !slices.Contains(queue, name) {
+					queue = append(queue, name)
+				}
+			}
+		}
+	}
+	return false
+}
+
+func helpersNamed(in *Input, file *index.File, name string) []index.Ref {
+	files := slices.DeleteFunc(in.After.Declaring(name), func(other string) bool {
+		return other != file.Path && !outline.IsTest(other) && !hasWord(other, " test tests testing testutil testutils testhelper ")
+	})
+	return in.After.Decls(files, func(decl *outline.Decl) bool {
+		return decl.Name == name && (decl.Testing || len(decl.Asserts) > 0 || !slices.Contains(files, file.Path))
+	})
+}
+
+// marksOver returns the marks that are in a declaration, or on a suite around it.
+func marksOver(o *outline.Outline, decl *outline.Decl, kinds ...outline.MarkKind) []outline.Mark {
+	return slices.DeleteFunc(marksOf(o, kinds...), func(mark outline.Mark) bool { return mark.End < decl.Start || mark.Start > decl.End })
+}
+
+// oldVersion returns the test before the change, or nil. Where several share a
+// title, it pairs them in order, and only if their number is unchanged.
+func oldVersion(file *index.File, test *outline.Decl) *outline.Decl {
+	namesakes := func(o *outline.Outline) (found []*outline.Decl) {
+		for i := 0; o != nil && i < len(o.Decls); i++ {
+			if decl := &o.Decls[i]; decl.Name == test.Name && decl.Owner == test.Owner && decl.Kind == test.Kind {
+				found = append(found, decl)
+			}
+		}
+		return found
+	}
+	before, after := namesakes(file.OldOutline), namesakes(file.Outline)
+	if len(before) != len(after) {
+		return nil
+	}
+	return before[slices.Index(after, test)]
+}
+
+// quoted sets off a test's name if it is a sentence.
+func quoted(test *outline.Decl) string {
+	if strings.Contains(test.Name, " ") {
+		return `"` + test.Name + `"`
+	}
+	return test.Name
+}

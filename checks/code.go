@@ -1,0 +1,143 @@
+package checks
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"review/gitsrc/index"
+	"review/gitsrc/outline"
+	"review/report"
+)
+
+// This file holds what the checks on code share.
+
+// codeFiles yields the changed source files, deleted ones too. Fixtures are
+// left out: they are often wrong on purpose.
+func (in *Input) codeFiles() iter.Seq[*index.File] {
+	return func(yield func(*index.File) bool) {
+		for _, file := range in.Files {
+			if outline.Language(file.Path) != "" && !outline.IsFixture(file.Path) && !yield(file) {
+				return
+			}
+		}
+	}
+}
+
+// newDecls yields each declaration that the change adds or renames.
+func (in *Input) newDecls() iter.Seq2[*index.File, *outline.Decl] {
+	return func(yield func(*index.File, *outline.Decl) bool) {
+		for file := range in.codeFiles() {
+			for _, decl := range file.Declared {
+				if !yield(file, decl) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// newFuncs is newDecls for functions, without those that were only renamed.
+func (in *Input) newFuncs() iter.Seq2[*index.File, *outline.Decl] {
+	return func(yield func(*index.File, *outline.Decl) bool) {
+		// A rename may change the names in a body too, so shapes are compared.
+		removed := map[uint64]int{}
+		for _, file := range in.Files {
+			for _, decl := range file.Removed {
+				removed[decl.Shape]++
+			}
+		}
+		for file, decl := range in.newDecls() {
+			if removed[decl.Shape]--; decl.IsFunc() && removed[decl.Shape] < 0 && !yield(file, decl) {
+				return
+			}
+		}
+	}
+}
+
+// novelty returns a test of whether a line is new: added, and not merely moved
+// or indented. Each removed line accounts for one added line.
+func (in *Input) novelty() func(file *index.File, line int) bool {
+	removed := sync.OnceValue(func() map[string]int {
+		counts := map[string]int{}
+		for _, file := range in.Files {
+			for _, text := range file.RemovedLines() {
+				counts[strings.TrimSpace(text)]++
+			}
+		}
+		return counts
+	})
+	return func(file *index.File, line int) bool {
+		if !file.Adds(line) {
+			return false
+		}
+		text := strings.TrimSpace(file.New.Line(line))
+		removed()[text]--
+		return removed()[text] < 0
+	}
+}
+
+// newMarks yields the marks of the given kinds that start on a new line.
+func (in *Input) newMarks(kinds ...outline.MarkKind) iter.Seq2[*index.File, outline.Mark] {
+	return func(yield func(*index.File, outline.Mark) bool) {
+		isNew := in.novelty()
+		for file := range in.codeFiles() {
+			for _, mark := range marksOf(file.Outline, kinds...) {
+				if isNew(file, mark.Start) && !yield(file, mark) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func marksOf(o *outline.Outline, kinds ...outline.MarkKind) (marks []outline.Mark) {
+	for i := 0; o != nil && i < len(o.Marks); i++ {
+		if slices.Contains(kinds, o.Marks[i].Kind) {
+			marks = append(marks, o.Marks[i])
+		}
+	}
+	return marks
+}
+
+// commentsOf returns the comments of a file after the change, parser or none.
+func commentsOf(file *index.File) []outline.Comment {
+	if file.Outline != nil {
+		return file.Outline.Comments
+	}
+	return outline.Comments(file.Path, file.New.Text)
+}
+
+// commentsWithin returns those of the comments that touch the lines first to last.
+func commentsWithin(comments []outline.Comment, first, last int) []outline.Comment {
+	from, _ := slices.BinarySearchFunc(comments, first, func(c outline.Comment, line int) int { return c.End - line })
+	to, _ := slices.BinarySearchFunc(comments, last+1, func(c outline.Comment, line int) int { return c.Start - line })
+	return comments[from:max(from, to)]
+}
+
+// identifiers yields the runs of letters, digits and underscores in text.
+func identifiers(text string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// sourceOf returns a declaration's lines, without its doc comment.
+func sourceOf(lines []string, decl *outline.Decl) string {
+	return strings.Join(lines[min(decl.Start-1, len(lines)):min(decl.End, len(lines))], "\n")
+}
+
+// hasWord reports whether one of the words of a name or path is in the list.
+func hasWord(name, list string) bool {
+	return slices.ContainsFunc(outline.Words(name), func(word string) bool { return isListed(list, word) })
+}
+
+// isSample reports whether a file is there to be read or run on its own, and is
+// no part of the product.
+func isSample(file string) bool {
+	return hasWord(file, " example examples sample samples demo demos bench benches benchmark benchmarks docs tutorial tutorials playground ")
+}
+
+func findingAt(file *index.File, decl *outline.Decl, message, fix string) report.Finding {
+	return report.Finding{File: file.Path, Line: decl.Line, Symbol: decl.Symbol(), Message: message, Fix: fix}
+}

@@ -1,0 +1,109 @@
+package checks
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"review/criteria"
+	"review/gitsrc/index"
+	"review/gitsrc/outline"
+	"review/report"
+)
+
+var commentedOutCode = &Check{
+	Rule: criteria.Rule{
+		ID: "commented-out-code", Severity: criteria.Consider,
+		Summary: "Added comment lines are code.",
+		Detail: "Nothing compiles or tests it, and git keeps the old version anyway. It takes two lines shaped like statements, or one beyond doubt. " +
+			"Examples in doc comments, and code that prose introduces or indents, are spared.",
+	},
+	Run: func(in *Input) []report.Finding {
+		var findings []report.Finding
+		isNew := in.novelty()
+		for file, comment := range in.touchedComments() {
+			if comment.Trailing || isDocComment(file, comment) {
+				continue
+			}
+			if line := firstCodeLine(file, comment); line > 0 && isNew(file, line) {
+				findings = append(findings, report.Finding{File: file.Path, Line: line, Message: "this comment is code that was switched off", Fix: "Delete it, or bring it back."})
+			}
+		}
+		return findings
+	},
+}
+
+// isDocComment tells a doc comment from code that happens to lie above a declaration.
+func isDocComment(file *index.File, comment outline.Comment) bool {
+	if file.Outline != nil && outline.Language(file.Path) == "go" && strings.TrimSpace(file.New.Line(comment.End+1)) == `import "C"` {
+		return true
+	}
+	first, _, _ := strings.Cut(comment.Text, "\n")
+	opener := strings.TrimSpace(file.New.Line(comment.Start))
+	isMarked := strings.HasPrefix(opener, "///") || strings.HasPrefix(opener, "//!") || strings.ContainsAny(opener[:min(len(opener), 2)], `"'`)
+	return comment.Doc && (isMarked || !statementShaped(first))
+}
+
+// firstCodeLine returns where the added code in a comment starts, or 0.
+func firstCodeLine(file *index.File, comment outline.Comment) int {
+	var first, statements, prose int
+	var certain bool
+	for i, line := range strings.Split(comment.Text, "\n") {
+		text := strings.TrimSpace(line)
+		switch {
+		case text == "" || isDirective(text):
+		case !statementShaped(text):
+			if statements == 0 && introducesExample(text) {
+				return 0
+			}
+			prose += count(codeShapes().sentence.MatchString(text) && !todoMarker().MatchString(text))
+		case prose > 0 && statements == 0 && text != line:
+			return 0 // indented under prose
+		case file.Adds(comment.Start + i):
+			if statements++; first == 0 {
+				first = comment.Start + i
+			}
+			certain = certain || codeShapes().certain.MatchString(text)
+		}
+	}
+	if statements > prose && (statements >= 2 || certain) {
+		return first
+	}
+	return 0
+}
+
+func introducesExample(text string) bool {
+	if todoMarker().MatchString(text) {
+		return false
+	}
+	return strings.HasSuffix(text, ":") || strings.HasPrefix(text, "```") || strings.HasPrefix(text, ">>>") || strings.Contains(text, "e.g.") ||
+		hasWord(text, " example examples usage output equivalent pseudocode ")
+}
+
+func statementShaped(text string) bool {
+	text = strings.TrimSpace(text)
+	return strings.ContainsAny(text, "=;(){}:") && codeShapes().statement.MatchString(text) && !codeShapes().sentence.MatchString(codeShapes().quoted.ReplaceAllString(text, `""`)) ||
+		codeShapes().bare.MatchString(text)
+}
+
+type codePatterns struct{ statement, certain, bare, sentence, quoted *regexp.Regexp }
+
+var codeShapes = sync.OnceValue(func() codePatterns {
+	const (
+		name     = `[$@*&]?[A-Za-z_]\w*(?:(?:\.|->|::)\w+|\[[^\]]*\])*`
+		call     = `(?:(?:await|defer|go|return|new|throw|raise) )?` + name + `!?\(`
+		declared = `(?:(?:export|pub|static) )?(?:let|const|var|val) (?:mut )?[\w{\[].* = `
+		opener   = `(?:\} )?(?:if|else|for|while|switch|try|catch|func|function|fn|fun|pub|class|struct|impl|match|type|public|private|static)\b.*\{$`
+		suite    = `(?:(?:def|class) \w+(?:\(.*\))?(?: -> .*)?|(?:if|elif|while|with) .*[=(.<>\[].*|for [\w, ]+ in \S+|else|try|except(?: \w+)?(?: as \w+)?):$`
+	)
+	return codePatterns{
+		statement: regexp.MustCompile(`^(?:` + call + `.*[)({,;]$|` + name + `(?:, ` + name + `)* (?::|[-+*|])?= \S.*[^.]$|` + name + ` :?= \w$|` + declared + `|` + opener + `|` + suite +
+			`|[})\]]+[;,]?$|.*[\w)\]] = .*;$|(?:return|break|continue|import|use|throw)\b.*;$|` + name + `(?:\+\+|--);$|assert \S+ [=!]= |return .*\)$)`),
+		certain: regexp.MustCompile(`^(?:` + call + `.*\);$|` + call + `.*["'].*\)$|(?:await |defer )?\w+(?:\.\w+)+\(.*\)$|` + name + `(?:, ` + name + `)* (?::= \S|= ` + call + `.*\);?$)|` + declared +
+			`|.*\w [-+]?= .*;$|return\b.*;$|import .*["';]$|from \S+ import |#include )`),
+		bare: regexp.MustCompile(`^(?:return(?: [\w.]+(?:, [\w.]+)*)?|import [\w.]+|import .*["']|from [\w.]+ import [\w, ]+|#include [<"].*|end|fi|done)$`),
+		// Code seldom has four plain words in a row.
+		sentence: regexp.MustCompile(`(?:^|\s)(?:[A-Za-z']+,? ){3}[A-Za-z']+(?:[\s.,]|$)`),
+		quoted:   regexp.MustCompile(`"[^"]*"|\B'[^']*'|` + "`[^`]*`" + `|\s(?://|#) .*`),
+	}
+})

@@ -1,0 +1,114 @@
+package checks
+
+import (
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"review/criteria"
+	"review/gitsrc/index"
+	"review/gitsrc/outline"
+	"review/report"
+	"review/textdiff"
+)
+
+// touchedComments yields the comments that have a changed line.
+func (in *Input) touchedComments() iter.Seq2[*index.File, outline.Comment] {
+	return func(yield func(*index.File, outline.Comment) bool) {
+		for file := range in.codeFiles() {
+			for _, comment := range commentsOf(file) {
+				if textdiff.Touches(file.Hunks, comment.Start, comment.End) && !yield(file, comment) {
+					return
+				}
+			}
+		}
+	}
+}
+
+var directive = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*(?:(?:go|lint|review|type|pragma|fmt|ruff|pylint|pyright|mypy|rubocop|phpcs|clang-format):|` +
+		`(?:nolint|noqa|NOLINT|#?nosec|eslint|prettier-|biome-|shellcheck|istanbul|export |#?(?:end)?region|\+build|@)|<reference)`)
+})
+
+// isDirective reports whether a comment speaks to a tool.
+func isDirective(text string) bool { return directive().MatchString(text) }
+
+var commentRestatesCode = &Check{
+	Rule: criteria.Rule{
+		ID: "comment-restates-code", Severity: criteria.Note,
+		Summary: "An added comment uses no word that the next line of code lacks.",
+		Detail: "`// close the file` above `file.Close()` tells a reader nothing, and can go stale. " +
+			"Doc comments that the language's convention asks for are spared, as are headings over several statements.",
+	},
+	Run: func(in *Input) []report.Finding {
+		var findings []report.Finding
+		isNew := in.novelty()
+		for file, comment := range in.touchedComments() {
+			if comment.Trailing || comment.Start != comment.End || comment.Doc || isDirective(comment.Text) {
+				continue
+			}
+			if restates(comment.Text, file.New.Line(comment.End+1)) && !statementShaped(comment.Text) && isNew(file, comment.Start) {
+				findings = append(findings, report.Finding{File: file.Path, Line: comment.Start, Message: "this comment only repeats the line beneath it", Fix: "Say why, or delete it."})
+			}
+		}
+		return findings
+	},
+}
+
+func restates(comment, code string) bool {
+	said := slices.DeleteFunc(outline.Words(comment), func(word string) bool {
+		return isListed(" a an the to of for and with in on from it its this is ", word)
+	})
+	// One word is a label, as over the rows of a table.
+	if len(said) < 2 {
+		return false
+	}
+	written := outline.Words(code)
+	return !slices.ContainsFunc(said, func(word string) bool {
+		return !slices.ContainsFunc(written, func(other string) bool { return stem(other) == stem(word) })
+	})
+}
+
+// stem drops an English plural or third-person ending.
+func stem(word string) string {
+	if len(word) > 3 {
+		return strings.TrimSuffix(word, "s")
+	}
+	return word
+}
+
+var (
+	todoMarker = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^[\s*@-]*(TODO|FIXME|XXX|HACK)(?:$|[\s:(!,-])|\s(TODO|FIXME|XXX|HACK):`)
+	})
+	todoReference = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?:TODO|FIXME|XXX|HACK):? ?[(\[][^)\]]+[)\]]|#\d+|://|\w\.\w+/\w|\B@\w|\b[A-Z][A-Z0-9]+-\d+\b|\b[a-z]{2,4}-\d+\b|\bb/\d|(?i:issue|bug|ticket|PR) ?\d+`)
+	})
+)
+
+var todoWithoutReference = &Check{
+	Rule: criteria.Rule{
+		ID: "todo-without-reference", Severity: criteria.Note,
+		Summary: "An added TODO, FIXME, XXX or HACK names no issue, link or person.",
+		Detail:  "Work that nobody owns is not done. `TODO(name)`, `#123`, `ABC-123` and links all count. Code such as `context.TODO()` is spared.",
+	},
+	Run: func(in *Input) []report.Finding {
+		var findings []report.Finding
+		isNew := in.novelty()
+		for file, comment := range in.touchedComments() {
+			for i, line := range strings.Split(comment.Text, "\n") {
+				if !strings.Contains(line, "TODO") && !strings.Contains(line, "FIXME") && !strings.Contains(line, "XXX") && !strings.Contains(line, "HACK") {
+					continue
+				}
+				if marker := todoMarker().FindStringSubmatch(line); marker != nil && !todoReference().MatchString(comment.Text) && isNew(file, comment.Start+i) {
+					findings = append(findings, report.Finding{
+						File: file.Path, Line: comment.Start + i, Message: "this " + marker[1] + marker[2] + " names no issue, link or person", Fix: "Do it now, or say where it is tracked.",
+					})
+				}
+			}
+		}
+		return findings
+	},
+}

@@ -1,0 +1,192 @@
+package checks
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"sync"
+
+	"review/criteria"
+	"review/gitsrc/index"
+	"review/gitsrc/outline"
+	"review/report"
+)
+
+var (
+	// Shorter bodies, such as a guard and a call, are alike by idiom.
+	sameBodyTokens = &Threshold{Name: "tokens", Default: 40, HigherIsLooser: true}
+	// With names blanked, chance resemblance reaches about twice as far.
+	sameShapeTokens = &Threshold{Name: "shape-tokens", Default: 80, HigherIsLooser: true}
+)
+
+var duplicateBody = &Check{
+	Rule: criteria.Rule{
+		ID: "duplicate-body", Severity: criteria.MustFix,
+		Summary: "A new function repeats the body of another.",
+		Detail: "The next fix will reach only one of the two. A copy token for token is must-fix. It is consider where it cannot simply be shared " +
+			"(another module, another type's state, test support), and where names and literals differ. " +
+			"Moved code, twins for different platforms, samples, generated and vendored code, and tests that differ in their data are spared.",
+	},
+	Thresholds: []*Threshold{sameBodyTokens, sameShapeTokens},
+	Run: func(in *Input) []report.Finding {
+		var findings []report.Finding
+		twinsOf := map[uint64][]index.Ref{}
+		// Of several new copies, the first is the original.
+		pending := map[declAt]bool{}
+		var candidates []index.Ref
+		for file, decl := range in.newFuncs() {
+			if decl.Tokens > 0 && float64(decl.Tokens) >= min(in.Threshold(sameBodyTokens), in.Threshold(sameShapeTokens)) && !isSample(file.Path) {
+				candidates = append(candidates, index.Ref{Path: file.Path, Outline: file.Outline, Decl: decl})
+				pending[declAt{file.Path, decl.Start}] = true
+			}
+		}
+		for _, added := range candidates {
+			if twinsOf[added.Shape] == nil {
+				twinsOf[added.Shape] = in.After.SameShape(added.Decl)
+			}
+			var closest index.Ref
+			best := unrelated
+			for _, twin := range twinsOf[added.Shape] {
+				if pending[declAt{twin.Path, twin.Start}] {
+					continue
+				}
+				if found := likenessOf(in, added, twin); found > best {
+					closest, best = twin, found
+				}
+				if best == sharableCopy {
+					break
+				}
+			}
+			delete(pending, declAt{added.Path, added.Start})
+			if best != unrelated && !isExtracted(in, added, twinsOf[added.Shape]) {
+				findings = append(findings, best.finding(in.File(added.Path), added.Decl, closest))
+			}
+		}
+		return findings
+	},
+}
+
+type declAt struct {
+	path string
+	line int
+}
+
+// likeness is how one function repeats another, from the least.
+type likeness int
+
+const (
+	unrelated likeness = iota
+	sameShape
+	separateCopy
+	sharableCopy
+)
+
+func (l likeness) finding(file *index.File, decl *outline.Decl, twin index.Ref) report.Finding {
+	where := fmt.Sprintf("%s (%s:%d)", twin.Symbol(), twin.Path, twin.Line)
+	finding := findingAt(file, decl, fmt.Sprintf("%s repeats the body of %s, token for token", decl.Symbol(), where), "Call one from the other, or move the body to where both can reach it.")
+	if l == sameShape {
+		finding.Message = fmt.Sprintf("%s is %s with names and literals changed", decl.Symbol(), where)
+		finding.Fix = "Make what differs a parameter of one function."
+	}
+	if l != sharableCopy {
+		finding.Severity = criteria.Consider
+	}
+	return finding
+}
+
+func likenessOf(in *Input, added, twin index.Ref) likeness {
+	identical := added.Body == twin.Body
+	switch {
+	case outline.IsFixture(twin.Path) || isSample(twin.Path) || areBuildVariants(added, twin):
+		return unrelated
+	case added.Kind == outline.Test || twin.Kind == outline.Test:
+		// Another suite has another set-up, and an annotation may bring other data.
+		if identical && added.Path == twin.Path && added.Owner == twin.Owner && hasPlainHead(in, added) && hasPlainHead(in, twin) {
+			return separateCopy
+		}
+		return unrelated
+	case !identical || float64(added.Tokens) < in.Threshold(sameBodyTokens):
+		if float64(added.Tokens) < in.Threshold(sameShapeTokens) || added.Testing || twin.Testing || isMostlyData(added.Decl) {
+			return unrelated
+		}
+		return sameShape
+	case added.Testing || twin.Testing || !canShare(in, added, twin):
+		return separateCopy
+	}
+	return sharableCopy
+}
+
+func hasPlainHead(in *Input, test index.Ref) bool {
+	head := in.After.Lines(test.Path)[test.Start-1]
+	return test.Line-test.Start <= 1 && !hasWord(head, " each for parametrize parameterized case ")
+}
+
+func isMostlyData(decl *outline.Decl) bool { return 2*decl.Data > decl.End-decl.Start }
+
+// isExtracted reports whether the body has no more copies than before, as when
+// it moves out of a function that stays.
+func isExtracted(in *Input, added index.Ref, twins []index.Ref) bool {
+	copies := func(refs []index.Ref) (n int) {
+		for _, ref := range refs {
+			if ref.Body == added.Body {
+				n++
+			}
+		}
+		return n
+	}
+	return copies(in.Before.SameShape(added.Decl)) >= copies(twins)
+}
+
+const platforms = " aix android bsd darwin dragonfly freebsd illumos ios linux mac macos netbsd openbsd plan9 posix solaris sunos unix wasi wasip1 wasm " +
+	"win win32 windows js jvm native amd64 arm arm64 386 x86 loong64 mips mips64 ppc64 ppc64le riscv64 s390x "
+
+func areBuildVariants(a, b index.Ref) bool {
+	if a.Path == b.Path {
+		return a.Conditional && b.Conditional
+	}
+	platformsOf := func(file string) []string {
+		return slices.DeleteFunc(outline.Words(file[:len(file)-len(path.Ext(file))]), func(word string) bool { return !isListed(platforms, word) })
+	}
+	first, second := platformsOf(a.Path), platformsOf(b.Path)
+	restricted := func(ref index.Ref, platforms []string) bool {
+		return ref.Outline.Constraint != "" || ref.Conditional || len(platforms) > 0
+	}
+	return restricted(a, first) && restricted(b, second) &&
+		(a.Outline.Constraint != b.Outline.Constraint || !slices.Equal(first, second) || a.Conditional)
+}
+
+var ownState = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(?:self|this|super)(?:\.|->|\()|@\w+ *[=.\[]`) })
+
+// canShare reports whether one function could stand for both with no redesign.
+func canShare(in *Input, added, twin index.Ref) bool {
+	language := outline.Language(added.Path)
+	switch {
+	case language != outline.Language(twin.Path) || moduleOf(in, added.Path) != moduleOf(in, twin.Path):
+		return false
+	case added.Path == twin.Path && added.Symbol() == twin.Symbol(): // overloads, whose types differ
+		return false
+	case added.Kind != outline.Method && twin.Kind != outline.Method:
+		// One program cannot import another.
+		return path.Dir(added.Path) == path.Dir(twin.Path) || (added.Outline.Package != "main" || twin.Outline.Package != "main")
+	case added.Owner == twin.Owner && path.Dir(added.Path) == path.Dir(twin.Path):
+		return !added.Implicit
+	}
+	return language != "go" && !added.Implicit && !ownState().MatchString(sourceOf(in.After.Lines(added.Path), added.Decl))
+}
+
+var manifests = []string{"go.mod", "package.json", "Cargo.toml", "pyproject.toml", "setup.py", "pom.xml", "build.gradle", "build.gradle.kts", "composer.json"}
+
+// moduleOf returns the nearest folder above file that has a manifest, or ".".
+func moduleOf(in *Input, file string) string {
+	folder := path.Dir(file)
+	for folder != "." && !slices.ContainsFunc(manifests, func(name string) bool { return exists(in, path.Join(folder, name)) }) {
+		folder = path.Dir(folder)
+	}
+	return folder
+}
+
+func exists(in *Input, file string) bool {
+	entry, err := in.New.Entry(file)
+	return err == nil && entry.Mode.IsFile()
+}

@@ -1,0 +1,83 @@
+package checks
+
+import (
+	"slices"
+	"strings"
+
+	"review/criteria"
+	"review/gitsrc/index"
+	"review/gitsrc/outline"
+	"review/report"
+	"review/textdiff"
+)
+
+var debugLeftover = &Check{
+	Rule: criteria.Rule{
+		ID: "debug-leftover", Severity: criteria.Consider,
+		Summary: "The change adds a debugger stop, a dump or a DEBUG print.",
+		Detail: "`debugger`, `breakpoint()`, `dbg!`, `binding.pry`, `var_dump` and `spew.Dump` are seldom meant to be committed. `console.log` is a note. " +
+			"Ordinary printing, output behind a debug switch, and `console.log` in scripts and in files that already print with it are spared.",
+	},
+	Run: func(in *Input) []report.Finding {
+		var findings []report.Finding
+		for file, mark := range in.newMarks(outline.Debug, outline.Console) {
+			finding := report.Finding{File: file.Path, Line: mark.Start, Message: mark.Name + " looks left over from debugging", Fix: "Delete it."}
+			if decl := file.Outline.At(mark.Start); decl != nil && decl.Kind != outline.Test && hasWord(decl.Symbol(), " debug debugf dump log logger trace print ") {
+				continue
+			}
+			if mark.Kind == outline.Console {
+				if printsForUsers(file) {
+					continue
+				}
+				finding.Severity = criteria.Note
+			}
+			findings = append(findings, finding)
+		}
+		return findings
+	},
+}
+
+func printsForUsers(file *index.File) bool {
+	return strings.HasPrefix(file.New.Text, "#!") || isSample(file.Path) || hasWord(file.Path, " script scripts bin cli cmd commands tools build ") ||
+		len(marksOf(file.OldOutline, outline.Console)) > 1 || strings.Contains(file.New.Text, "process.argv") || strings.Contains(file.New.Text, "process.exit")
+}
+
+var errorSwallowed = &Check{
+	Rule: criteria.Rule{
+		ID: "error-swallowed", Severity: criteria.Consider,
+		Summary: "An error is caught or assigned, and then dropped without a word.",
+		Detail: "After `_ = err`, an empty `catch` or an `except` that only passes, the failure shows up somewhere else with no cause. " +
+			"A comment there that gives the reason spares it, as does naming the error `ignored` or `expected`. " +
+			"So do exceptions that only steer, such as `ImportError` and `StopIteration`.",
+	},
+	Run: func(in *Input) []report.Finding {
+		var findings []report.Finding
+		isNew := in.novelty()
+		for file := range in.codeFiles() {
+			for _, mark := range marksOf(file.Outline, outline.Swallow) {
+				if isNewlySwallowed(file, mark, isNew) && !isExplained(file, mark) {
+					findings = append(findings, report.Finding{
+						File: file.Path, Line: mark.Start, Message: "the error is dropped here, and nothing says why",
+						Fix: "Handle it, pass it on, or say in a comment why it does not matter.",
+					})
+				}
+			}
+		}
+		return findings
+	},
+}
+
+// isNewlySwallowed counts a handler that the change empties, as well as a new one.
+func isNewlySwallowed(file *index.File, mark outline.Mark, isNew func(*index.File, int) bool) bool {
+	if file.Adds(mark.Start) {
+		return isNew(file, mark.Start)
+	}
+	return textdiff.Touches(file.Hunks, mark.Start, mark.End) && len(marksOf(file.Outline, outline.Swallow)) > len(marksOf(file.OldOutline, outline.Swallow))
+}
+
+func isExplained(file *index.File, mark outline.Mark) bool {
+	return slices.ContainsFunc(commentsWithin(file.Outline.Comments, mark.Start-1, mark.End), func(comment outline.Comment) bool {
+		// A dismissal is left to take effect, so that it is counted.
+		return !isDirective(comment.Text) && !(comment.Trailing && comment.End < mark.Start && !strings.Contains(file.New.Line(comment.End), "err"))
+	})
+}

@@ -1,0 +1,161 @@
+package checks
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"review/criteria"
+	"review/gitsrc/index"
+	"review/gitsrc/outline"
+	"review/report"
+)
+
+// Three screens: past that, nobody holds a function's locals in mind.
+var functionLines = &Threshold{Name: "lines", Default: 150, HigherIsLooser: true}
+
+var functionTooLong = &Check{
+	Rule: criteria.Rule{
+		ID: "function-too-long", Severity: criteria.Consider,
+		Summary: "A new function is over 150 lines long.",
+		Detail:  "A function that long does several jobs, and none can be tested alone. Table-driven tests are spared, as are tests made of subtests.",
+	},
+	Thresholds: []*Threshold{functionLines},
+	Run: func(in *Input) []report.Finding {
+		var findings []report.Finding
+		for file, decl := range in.newFuncs() {
+			lines, limit := decl.End-decl.Line+1, in.Threshold(functionLines)
+			isTable := decl.Testing && (float64(lines-decl.Data) <= limit || isMostlyData(decl) || slices.Contains(decl.Calls, "Run"))
+			if float64(lines) > limit && !isTable {
+				findings = append(findings, findingAt(file, decl, fmt.Sprintf("%s is %d lines long", quoted(decl), lines), "Give each of its steps a function with a name."))
+			}
+		}
+		return findings
+	},
+}
+
+// Two loops, a switch and two conditions is as much as ordinary code needs.
+var nestingDepth = &Threshold{Name: "depth", Default: 5, HigherIsLooser: true}
+
+var nestingTooDeep = &Check{
+	Rule: criteria.Rule{
+		ID: "nesting-too-deep", Severity: criteria.Consider,
+		Summary: "A new function nests over 5 blocks deep.",
+		Detail:  "The innermost lines depend on every condition above them. Conditions, loops, switches and `try` blocks count. An `else if` chain is one level.",
+	},
+	Thresholds: []*Threshold{nestingDepth},
+	Run: func(in *Input) []report.Finding {
+		var findings []report.Finding
+		for file, decl := range in.newFuncs() {
+			if float64(decl.Depth) > in.Threshold(nestingDepth) {
+				findings = append(findings, findingAt(file, decl, fmt.Sprintf("%s nests %d blocks deep", quoted(decl), decl.Depth), "Return early, or move the inner blocks to a function."))
+			}
+		}
+		return findings
+	},
+}
+
+// A smaller change is often a fix or a tidy-up that existing tests cover.
+var untestedLines = &Threshold{Name: "lines", Default: 50, HigherIsLooser: true}
+
+var codeWithoutTests = &Check{
+	Rule: criteria.Rule{
+		ID: "code-without-tests", Severity: criteria.Note,
+		Summary: "The change adds 50 or more lines of code and touches no test.",
+		Detail:  "The repository keeps tests for this area, and the new code has none. Comments, moved lines, samples, and areas that have no tests do not count.",
+	},
+	Thresholds: []*Threshold{untestedLines},
+	Run: func(in *Input) []report.Finding {
+		if slices.ContainsFunc(in.Files, touchesTests) {
+			return nil
+		}
+		isNew, limit := in.novelty(), in.Threshold(untestedLines)
+		added, total := map[*index.File]int{}, 0
+		for file := range in.codeFiles() {
+			if !isSample(file.Path) {
+				added[file] = newCodeLines(file, isNew)
+				total += added[file]
+			}
+		}
+		if float64(total) < limit {
+			return nil
+		}
+		var largest *index.File
+		for file := range in.codeFiles() {
+			if added[file] == 0 || !isTestedArea(in, file) {
+				total -= added[file]
+			} else if added[file] > added[largest] {
+				largest = file
+			}
+		}
+		if largest == nil || float64(total) < limit {
+			return nil
+		}
+		return []report.Finding{{
+			File: largest.Path, Fix: "Add a test that fails without this change.",
+			Message: fmt.Sprintf("the change adds %d lines of code (%d in this file) and touches no test", total, added[largest]),
+		}}
+	},
+}
+
+func touchesTests(file *index.File) bool {
+	isTesting := func(decl *outline.Decl) bool { return decl.Testing }
+	return outline.IsTest(file.Path) || outline.IsFixture(file.Path) || hasWord(file.Path, " test tests ") || slices.ContainsFunc(file.Touched, isTesting)
+}
+
+// newCodeLines counts the lines by which a file's code grows.
+func newCodeLines(file *index.File, isNew func(*index.File, int) bool) (lines int) {
+	comments := commentsOf(file)
+	for number, text := range file.AddedLines() {
+		if strings.TrimSpace(text) != "" && !isCommentLine(comments, number) && isNew(file, number) {
+			lines++
+		}
+	}
+	added, removed := file.Counts()
+	return max(0, min(lines, added-removed))
+}
+
+// isTestedArea reports whether tests sit in or beside the file, or have been
+// changed along with its folder.
+func isTestedArea(in *Input, file *index.File) bool {
+	if file.OldOutline != nil && slices.ContainsFunc(file.OldOutline.Decls, func(decl outline.Decl) bool { return decl.Kind == outline.Test }) {
+		return true
+	}
+	folder := path.Dir(file.Path)
+	isTest := func(other string) bool { return outline.IsTest(other) && family(other) == family(file.Path) }
+	holdsTests := func(folder string) bool {
+		entries, _ := in.Old.List(folder) // a folder that cannot be listed shows no tests
+		for _, entry := range entries {
+			if isTest(entry.Path) {
+				return true
+			}
+		}
+		return false
+	}
+	if holdsTests(folder) || family(file.Path) == "go" {
+		return holdsTests(folder)
+	}
+	var alone, withTests int
+	for _, commit := range in.History() {
+		if slices.ContainsFunc(commit.Files, func(other string) bool { return path.Dir(other) == folder && isProduct(other) }) {
+			tested := count(slices.ContainsFunc(commit.Files, isTest))
+			alone, withTests = alone+1-tested, withTests+tested
+		}
+	}
+	return withTests > 0 && 4*withTests >= alone // sweeps bring a test to any folder now and then
+}
+
+// family groups the languages that test one another.
+func family(file string) string {
+	switch language := outline.Language(file); language {
+	case "typescript", "tsx":
+		return "javascript"
+	case "cpp":
+		return "c"
+	case "kotlin":
+		return "java"
+	default:
+		return language
+	}
+}

@@ -1,0 +1,157 @@
+package checks
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"review/gitsrc/gittest"
+	"review/gitsrc/outline"
+)
+
+// suites hold a file of tests; a test, with its name, a mark and its body; an
+// assertion of equality; and a statement that skips.
+var suites = map[string]struct{ file, test, equal, skip string }{
+	"a_test.go":  {"package a\n%s", "func Test%s(t *testing.T) {%s\n%s}\n", "assert.Equal(t, %s, %s)", "t.Skip()"},
+	"b_test.go":  {"package a\n%s", "func Test%s(t *testing.T) {%s\n%s}\n", "if %s != %s { t.Fatal() }", "t.SkipNow()"},
+	"test_a.py":  {"import a\n%s", "def test_%s():%s\n%s", "assert %s == %s", "pytest.skip()"},
+	"a.test.ts":  {"import 'a'\n%s", "it('%s', () => {%s\n%s})\n", "expect(%s).toBe(%s)", "ctx.skip()"},
+	"a.test.js":  {"import 'a'\n%s", "test('%s', function () {%s\n%s})\n", "assert.strictEqual(%s, %s)", "this.skip()"},
+	"a.rs":       {"use a;\n%s", "#[test] fn %s() {%s\n%s}\n", "assert_eq!(%s, %s);", ""},
+	"ATest.java": {"class ATest {\n%s}\n", "@Test void %s() {%s\n%s}\n", "assertThat(%s).isEqualTo(%s);", ""},
+	"test/a.c":   {"#include <a.h>\n%s", "TEST_IMPL(%s) {%s\n%s}\n", "ASSERT_EQ(%s, %s);", "SKIP();"},
+	"a_test.cc":  {"#include <a.h>\n%s", "TEST(A, %s) {%s\n%s}\n", "EXPECT_EQ(%s, %s);", "GTEST_SKIP();"},
+	"a_spec.rb":  {"require 'a'\n%s", "it '%s' do%s\n%send\n", "expect(%s).to eq(%s)", "skip"},
+	"ATest.php":  {"<?php class ATest {\n%s}\n", "function test%s() {%s\n%s}\n", "$this->assertSame(%s, %s);", "$this->markTestSkipped();"},
+	"ATest.kt":   {"import a\n%s", "@Test fun %s() {%s\n%s}\n", "assertEquals(%s, %s)", ""},
+}
+
+// testFiles writes tests in every language. A test is its name and its lines,
+// where "a == b" is an assertion and "skip" skips.
+func testFiles(tests ...[]string) gittest.Files {
+	files := gittest.Files{}
+	cutMark := func(line string) (string, string) {
+		if code, marked := strings.CutSuffix(line, " «"); marked {
+			return code, " «"
+		}
+		return line, ""
+	}
+	for path, suite := range suites {
+		var text strings.Builder
+		for _, test := range tests {
+			var body strings.Builder
+			for _, line := range test[1:] {
+				line, mark := cutMark(line)
+				if left, right, isAssertion := strings.Cut(line, " == "); isAssertion {
+					line = fmt.Sprintf(suite.equal, left, right)
+				} else if line == "skip" {
+					line = suite.skip
+				}
+				if line != "" {
+					body.WriteString(indented(line + mark))
+				}
+			}
+			name, mark := cutMark(test[0])
+			fmt.Fprintf(&text, suite.test, name, mark, body.String())
+		}
+		files[path] = fmt.Sprintf(suite.file, text.String())
+	}
+	return files
+}
+
+var (
+	sumTest   = []string{"Sums", "add(1, 2) == 3", "add(4, 5) == 9"}
+	parseTest = []string{"ParsesDates", `parse("monday") == 1`, `parse("friday") == 5`}
+)
+
+func TestAssertionAlwaysTrue(t *testing.T) {
+	expect(t, "assertion-always-true", nil, joined(
+		testFiles([]string{"A", "1 == 1 «", "got == got «", "got == want", "next() == next()", "1 == 2"}, []string{"EqualityIsReflexive", "a == a"}),
+		gittest.Files{
+			"test_b.py":         "def test_b(self):\n    assert True «\n    self.assertTrue(True) «\n    assert False\n    assert a.cached is a.cached\n",
+			"b.test.ts":         "it('b', () => {\nexpect(true).toBeTruthy() «\nexpect(a).not.toBe(a)\n})\n",
+			"matchers.test.ts":  "it('passes', () => { expect(1).toBe(1) })\n",
+			"product.py":        "assert True\n",
+			"tests/b.rs":        "#[test] fn b() {\nassert!(true); «\n}\n",
+			"testdata/test_.py": "def test_c():\n    assert True\n",
+		}))
+}
+
+func TestTestNoAssertion(t *testing.T) {
+	expect(t, "test-no-assertion", nil, joined(testFiles([]string{"Runs «", "run();"}, sumTest, []string{"DoesNotPanic", "run();"}), gittest.Files{
+		"c_test.go":        "package a\nfunc TestHelper(t *testing.T) { compare(t, 1) }\nfunc BenchmarkA(b *testing.B) { run() }\nfunc ExampleA() { run() }\n",
+		"test_b.py":        "def test_helper():\n    roundtrip(1)\ndef test_raises():\n    with pytest.raises(E):\n        run()\n",
+		"tests/helpers.py": "def roundtrip(x):\n    same(x)\ndef same(x):\n    assert load(x) == x\n",
+		"b.test.ts":        "it('infers', () => { type A = Expect<Equal<B, C>> })\n",
+	}))
+}
+
+func TestTestWeakened(t *testing.T) {
+	const rule = "test-weakened"
+	before := testFiles(sumTest)
+	expect(t, rule, before, testFiles([]string{"Sums «", sumTest[1]}))
+	expect(t, rule, before, testFiles([]string{"Sums", "skip «", sumTest[1], sumTest[2]}))
+	expect(t, rule, before, testFiles([]string{"Sums", "all() == 12"}))
+	expect(t, rule, before, testFiles(sumTest[:2], []string{"SumsMore", sumTest[2]}))
+	expect(t, rule, before, testFiles(sumTest, []string{"Later", "skip"}))
+
+	marked := gittest.Files{
+		"a.test.js":  "describe('a', () => {\nit('b', () => {})\n})\n",
+		"b.test.js":  "it('b', () => {})\n",
+		"test_a.py":  "def test_a(): pass\n",
+		"ATest.java": "class A {\n@Test void a() {}\n}\n",
+		"ATest.kt":   "@Test fun a() {}\n",
+		"a.rs":       "#[test] fn a() {}\n",
+	}
+	expect(t, rule, marked, replaced(marked, "describe('a', () => {", "describe.skip('a', () => { «",
+		"def ", "@pytest.mark.skip «\ndef ", "@Test", "@Disabled «\n@Test", "#[test]", "#[ignore] «\n#[test]"))
+	expect(t, rule, marked, gittest.Files{"b.test.js": "it.only('b', () => {}) «\n"})
+}
+
+func TestTestDeleted(t *testing.T) {
+	if !outline.TreeSitter {
+		t.Skip("this build has no tree-sitter")
+	}
+	product := gittest.Files{"a.go": "package a\nfunc add() {}\nfunc parse() {}\n"}
+	before := joined(product, testFiles(sumTest, parseTest))
+	for name, test := range map[string]struct {
+		after gittest.Files
+		want  int
+	}{
+		"deleted":               {testFiles(sumTest), len(suites)},
+		"both deleted":          {testFiles(), len(suites)},
+		"swapped for another":   {testFiles(sumTest, []string{"Prints", "show(7) == 7"}), len(suites)},
+		"beside an edit":        {joined(testFiles(sumTest), replaced(product, "parse() {}", "parse() { fast() }")), len(suites)},
+		"file deleted":          {gittest.Files{"test_a.py": ""}, 1},
+		"commented out":         {replaced(gittest.Files{"a.rs": before["a.rs"]}, "#[test] fn Parses", "/*\n#[test] fn Parses", "5);\n}\n", "5);\n}\n*/\n"), 1},
+		"no longer a test":      {replaced(gittest.Files{"test_a.py": before["test_a.py"]}, "test_Parses", "Parses"), 1},
+		"renamed":               {testFiles(sumTest, []string{"Weekdays", parseTest[1], parseTest[2]}), 0},
+		"renamed and rewritten": {testFiles(sumTest, []string{"ParsesAllDates", "check() == 0"}), 0},
+		"folded":                {testFiles(append(sumTest[:3:3], parseTest[1:]...)), 0},
+		"moved":                 {gittest.Files{"test_a.py": testFiles(sumTest)["test_a.py"], "test_b.py": testFiles(parseTest)["test_a.py"]}, 0},
+		"with its code":         {joined(testFiles(sumTest), replaced(product, "func parse() {}\n", "")), 0},
+	} {
+		if got := findingsAfter(t, "test-deleted", before, test.after); len(got) != test.want {
+			t.Errorf("%s: got %s, want %d findings", name, placesOf(got), test.want)
+		}
+	}
+}
+
+func TestCodeWithoutTests(t *testing.T) {
+	code := "package a\n" + numberedLines(60, "var v%d int\n")
+	before := gittest.Files{"a/a.go": "package a\n", "a/a_test.go": "package a\n", "b/b.go": "package b\n", "py/a.py": "a = 1\n", "tests/test_a.py": "import a\n"}
+	for name, test := range map[string]struct {
+		after gittest.Files
+		want  string
+	}{
+		"tests beside it": {gittest.Files{"a/new.go": code}, "a/new.go:0 note"},
+		"tests elsewhere": {gittest.Files{"py/new.py": numberedLines(60, "v%d = 1\n")}, "py/new.py:0 note"},
+		"with a test":     {gittest.Files{"a/new.go": code, "a/new_test.go": "package a\n"}, ""},
+		"untested area":   {gittest.Files{"b/new.go": code}, ""},
+		"comments":        {gittest.Files{"a/new.go": "package a\n" + numberedLines(60, "// %d\n")}, ""},
+	} {
+		if got := placesOf(findingsAfter(t, "code-without-tests", before, test.after)); got != test.want {
+			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		}
+	}
+}
