@@ -56,8 +56,8 @@ var testNoAssertion = &Check{
 					len(marksOver(file.Outline, test, outline.Skip)) > 0 || seeksCrash(file, test) || callsAssertion(in, file, test.Calls) {
 					continue
 				}
-				// An edit to a test that never asserted did not make it so.
-				if old := oldVersion(file, test); old == nil || len(old.Asserts) > 0 || old.MayFail || old.Shape != test.Shape {
+				// A test that is only moved, or has a name changed in it, is not altered.
+				if old := oldVersion(file, test); slices.Contains(file.Declared, test) || (old != nil && (len(old.Asserts) > 0 || old.Shape != test.Shape)) {
 					findings = append(findings, findingAt(file, test, "nothing in "+quoted(test)+" can fail it", "Assert on what the code returns or changes."))
 				}
 			}

@@ -141,3 +141,8 @@ func isSample(file string) bool {
 func findingAt(file *index.File, decl *outline.Decl, message, fix string) report.Finding {
 	return report.Finding{File: file.Path, Line: decl.Line, Symbol: decl.Symbol(), Message: message, Fix: fix}
 }
+
+func isCommentLine(comments []outline.Comment, line int) bool {
+	found := commentsWithin(comments, line, line)
+	return len(found) > 0 && !found[0].Trailing
+}

@@ -57,15 +57,15 @@ var templates = map[string]struct{ function, statement, condition string }{
 	"go":   {"package a\nfunc %s(n int) {%s\n%s}\n", "n = step(n, %d)\n", "if n > 0 {\n%s}\n"},
 	"py":   {"def %s(n):%s\n%s", "n = step(n, %d)\n", "if n > 0:\n%s"},
 	"js":   {"function %s(n) {%s\n%s}\n", "n = step(n, %d)\n", "if (n) {\n%s}\n"},
-	"ts":   {"const %s = (n: number) => {%s\n%s}\n", "n = step(n, %d)\n", "if (n) {\n%s}\n"},
+	"ts":   {"const %s = (n: number) => {%s\n%s}\n", "n = step(-n, %d)\n", "if (n) {\n%s}\n"},
 	"tsx":  {"function %s(n: number) {%s\n%s}\n", "n = step(<b/>, %d)\n", "if (n) {\n%s}\n"},
 	"rs":   {"fn %s(mut n: u8) {%s\n%s}\n", "n = step(n, %d);\n", "if n > 0 {\n%s}\n"},
 	"java": {"class A {\nprivate static void %s(int n) {%s\n%s}\n}\n", "n = step(n, %d);\n", "if (n > 0) {\n%s}\n"},
 	"c":    {"static void %s(int n) {%s\n%s}\n", "n = step(n, %d);\n", "if (n) {\n%s}\n"},
-	"cpp":  {"void %s(int n) {%s\n%s}\n", "n = step(n, %d);\n", "if (n) {\n%s}\n"},
+	"cpp":  {"void %s(int n) {%s\n%s}\n", "n = step(&n, %d);\n", "if (n) {\n%s}\n"},
 	"rb":   {"def %s(n)%s\n%send\n", "n = step(n, %d)\n", "if n > 0\n%send\n"},
 	"php":  {"<?php\nfunction %s($n) {%s\n%s}\n", "$n = step($n, %d);\n", "if ($n) {\n%s}\n"},
-	"kt":   {"private fun %s(n: Int) {%s\n%s}\n", "m = step(n, %d)\n", "if (n > 0) {\n%s}\n"},
+	"kt":   {"private fun %s(n: Int) {%s\n%s}\n", "m = step(-n, %d)\n", "if (n > 0) {\n%s}\n"},
 }
 
 func indented(text string) string {

@@ -40,7 +40,7 @@ var commentRestatesCode = &Check{
 		ID: "comment-restates-code", Severity: criteria.Note,
 		Summary: "An added comment uses no word that the next line of code lacks.",
 		Detail: "`// close the file` above `file.Close()` tells a reader nothing, and can go stale. " +
-			"Doc comments that the language's convention asks for are spared, as are headings over several statements.",
+			"Doc comments that the language's convention asks for are spared, as are labels over the rows of a table.",
 	},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
@@ -49,7 +49,8 @@ var commentRestatesCode = &Check{
 			if comment.Trailing || comment.Start != comment.End || comment.Doc || isDirective(comment.Text) {
 				continue
 			}
-			if restates(comment.Text, file.New.Line(comment.End+1)) && !statementShaped(comment.Text) && isNew(file, comment.Start) {
+			code := file.New.Line(comment.End + 1)
+			if isRow := strings.HasSuffix(code, ","); !isRow && restates(comment.Text, code) && !statementShaped(comment.Text) && isNew(file, comment.Start) {
 				findings = append(findings, report.Finding{File: file.Path, Line: comment.Start, Message: "this comment only repeats the line beneath it", Fix: "Say why, or delete it."})
 			}
 		}

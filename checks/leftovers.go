@@ -78,6 +78,8 @@ func isNewlySwallowed(file *index.File, mark outline.Mark, isNew func(*index.Fil
 func isExplained(file *index.File, mark outline.Mark) bool {
 	return slices.ContainsFunc(commentsWithin(file.Outline.Comments, mark.Start-1, mark.End), func(comment outline.Comment) bool {
 		// A dismissal is left to take effect, so that it is counted.
-		return !isDirective(comment.Text) && !(comment.Trailing && comment.End < mark.Start && !strings.Contains(file.New.Line(comment.End), "err"))
+		givesReason := !isDirective(comment.Text) || strings.Contains(comment.Text, " - ") || strings.Contains(comment.Text, " // ")
+		isAboutIt := !comment.Trailing || comment.End >= mark.Start || strings.Contains(file.New.Line(comment.End), "err")
+		return givesReason && isAboutIt
 	})
 }

@@ -63,7 +63,7 @@ var codeWithoutTests = &Check{
 	Rule: criteria.Rule{
 		ID: "code-without-tests", Severity: criteria.Note,
 		Summary: "The change adds 50 or more lines of code and touches no test.",
-		Detail:  "The repository keeps tests for this area, and the new code has none. Comments, moved lines, samples, and areas that have no tests do not count.",
+		Detail:  "The repository keeps tests for this area, and the new code has none. Comments, moved lines, samples, shell scripts, and areas that have no tests do not count.",
 	},
 	Thresholds: []*Threshold{untestedLines},
 	Run: func(in *Input) []report.Finding {
@@ -73,7 +73,7 @@ var codeWithoutTests = &Check{
 		isNew, limit := in.novelty(), in.Threshold(untestedLines)
 		added, total := map[*index.File]int{}, 0
 		for file := range in.codeFiles() {
-			if !isSample(file.Path) {
+			if !isSample(file.Path) && outline.Language(file.Path) != "shell" {
 				added[file] = newCodeLines(file, isNew)
 				total += added[file]
 			}

@@ -80,18 +80,29 @@ func (f *File) compareDecls() {
 	for i, h := range f.Hunks {
 		reversed[i] = textdiff.Hunk{OldStart: h.NewStart, OldCount: h.NewCount, NewStart: h.OldStart, NewCount: h.OldCount}
 	}
-	f.Touched = touchedBy(f.Hunks, f.Outline)
+	f.Touched = touchedBy(f.Hunks, f.Outline, f.OldOutline)
 	f.Declared = surplus(f.Touched, f.Hunks, f.Outline, f.OldOutline)
-	f.Removed = surplus(touchedBy(reversed, f.OldOutline), reversed, f.OldOutline, f.Outline)
+	f.Removed = surplus(touchedBy(reversed, f.OldOutline, f.Outline), reversed, f.OldOutline, f.Outline)
 }
 
-func touchedBy(hunks []textdiff.Hunk, o *outline.Outline) (touched []*outline.Decl) {
-	for i := 0; o != nil && i < len(o.Decls); i++ {
-		if decl := &o.Decls[i]; textdiff.Touches(hunks, decl.Start, decl.End) {
+func touchedBy(hunks []textdiff.Hunk, side, other *outline.Outline) (touched []*outline.Decl) {
+	for i := 0; side != nil && i < len(side.Decls); i++ {
+		if decl := &side.Decls[i]; textdiff.Touches(hunks, decl.Start, decl.End) || losesTail(hunks, decl, other) {
 			touched = append(touched, decl)
 		}
 	}
 	return touched
+}
+
+// losesTail reports whether a function's last lines are cut, which shows on
+// none of its own where no bracket closes it, as in Python.
+func losesTail(hunks []textdiff.Hunk, decl *outline.Decl, other *outline.Outline) bool {
+	at, found := slices.BinarySearchFunc(hunks, decl.End+1, func(h textdiff.Hunk, line int) int { return h.NewStart - line })
+	if !found || !decl.IsFunc() {
+		return false
+	}
+	was := other.At(hunks[at].OldStart)
+	return was != nil && was.Start < hunks[at].OldStart && was.Symbol() == decl.Symbol()
 }
 
 // surplus returns the touched declarations whose symbols one side has more

@@ -15,9 +15,10 @@ type span struct{ start, end int }
 
 // place is where in a file a construct stands.
 type place struct {
-	decl    *Decl // what its facts count towards
-	depth   int   // how many blocks of that declaration enclose it
-	guarded bool  // a debugging switch decides whether it runs
+	decl        *Decl // what its facts count towards
+	depth       int   // how many blocks of that declaration enclose it
+	guarded     bool  // a debugging switch decides whether it runs
+	conditional bool  // it is built for some platforms or features only
 }
 
 // builder collects an outline. It holds all that parsers share, so that they

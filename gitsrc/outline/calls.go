@@ -65,7 +65,7 @@ func (b *builder) addCall(in place, c call) {
 		b.addPrint(in, c, qualified)
 	case in.decl.Testing && (words.skips[qualified] || (c.onHandle && strings.HasPrefix(c.name, "Skip"))):
 		kind := Skip
-		if in.depth > 0 {
+		if in.depth > 0 || in.conditional {
 			kind = SkipIf
 		}
 		b.mark(kind, c.at, qualified)

@@ -99,10 +99,14 @@ func (w *goWalk) visitIf(node *ast.IfStmt) {
 	w.guarded = outer || isDebugSwitch(condition)
 	w.nest(node.Body, node.Init, node.Cond)
 	w.guarded = outer
-	if len(w.decl.Asserts) > asserts {
+	test, _ := node.Cond.(*ast.BinaryExpr)
+	isErrorGuard := test != nil && test.Op == token.NEQ && isGoError(test.X) && goTypeName(test.Y) == "nil"
+	switch asserted := len(w.decl.Asserts) > asserts; {
+	case asserted && isErrorGuard: // it goes with its call, and says nothing of the result
+		w.decl.Asserts, w.decl.MayFail = w.decl.Asserts[:asserts], true
+	case asserted:
 		w.markVacuous(vacuousFailure(condition), w.span(node.Cond))
-	}
-	if test, ok := node.Cond.(*ast.BinaryExpr); ok && test.Op == token.NEQ && isGoError(test.X) && len(node.Body.List) == 0 && node.Else == nil {
+	case isErrorGuard && len(node.Body.List) == 0 && node.Else == nil:
 		w.mark(Swallow, w.span(node), w.source(w.span(test.X)))
 	}
 	switch otherwise := node.Else.(type) {
@@ -184,7 +188,7 @@ func (w *goWalk) visitCall(node *ast.CallExpr) {
 		start := w.offset(arguments[0].Pos())
 		c.arguments = w.text[start:max(start, w.offset(node.Rparen))]
 	}
-	if c.onHandle && name == "Run" && len(arguments) == 2 {
+	if (c.onHandle || w.decl.Owner != "") && name == "Run" && len(arguments) == 2 {
 		_, inline := arguments[1].(*ast.FuncLit)
 		w.decl.MayFail = w.decl.MayFail || !inline
 	}

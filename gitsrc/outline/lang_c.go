@@ -38,11 +38,11 @@ var cFamily = dialect{
 func visitC(w *walker, n syntax.Node) bool {
 	switch n.Kind() {
 	case "function_definition":
-		return w.visitMacroBody(n, n, n.Child("body"))
+		return w.visitMacroBody(n, n, n.Child("body")) || w.visitMisread(n)
 	case "compound_statement":
 		return !w.local && w.visitMacroBody(n.Previous(), n, n)
 	case "struct_specifier", "class_specifier", "union_specifier", "enum_specifier":
-		if n.Parent().Kind() == "type_definition" { // the typedef is the declaration
+		if n.Parent().Child("declarator").Exists() { // the typedef or the variable is the declaration
 			w.visitChildren(n)
 			return true
 		}
@@ -62,6 +62,25 @@ func visitC(w *walker, n syntax.Node) bool {
 		return true
 	}
 	return false
+}
+
+// visitMisread handles a namespace or class that a macro before it has made
+// look like a function, though it has no parameters.
+func (w *walker) visitMisread(n syntax.Node) bool {
+	body := n.Child("body")
+	if !body.Exists() || strings.Contains(n.Child("declarator").Text(), "(") {
+		return false
+	}
+	for child := range n.Children() {
+		if child == body {
+			inner := w.scope
+			inner.overriding = true // members cannot be told from functions here
+			w.visitWithin(inner, body)
+		} else {
+			w.visit(child)
+		}
+	}
+	return true
 }
 
 var macroHead = sync.OnceValue(func() *regexp.Regexp {

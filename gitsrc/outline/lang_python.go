@@ -29,7 +29,8 @@ var python = dialect{
 		return d.decl.Testing && strings.HasPrefix(d.name, "test") && !d.annotated("fixture")
 	},
 	implicit: func(d declaration) bool {
-		return strings.HasSuffix(d.name, "__") || strings.HasPrefix(d.name, "pytest_")
+		mayOverride := d.member && enclosingClass(d.node).Child("superclasses").Exists()
+		return mayOverride || strings.HasSuffix(d.name, "__") || strings.HasPrefix(d.name, "pytest_")
 	},
 	visit: func(w *walker, n syntax.Node) bool {
 		if !isDocstring(n) {
@@ -38,6 +39,13 @@ var python = dialect{
 		w.comments = append(w.comments, span{n.Start() + strings.IndexAny(n.Text(), `"'`), n.End()})
 		return true
 	},
+}
+
+func enclosingClass(n syntax.Node) syntax.Node {
+	for n = n.Parent(); n.Exists() && n.Kind() != "class_definition"; {
+		n = n.Parent()
+	}
+	return n
 }
 
 // isDocstring reports whether n is a Python string that stands as a statement.

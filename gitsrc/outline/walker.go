@@ -21,12 +21,11 @@ type walker struct {
 type scope struct {
 	place
 
-	owner       string
-	member      bool // directly inside a type
-	local       bool // inside a function, with a name or without
-	private     bool // after an access label that hides members
-	overriding  bool // inside an interface or the implementation of one
-	conditional bool
+	owner      string
+	member     bool // directly inside a type
+	local      bool // inside a function, with a name or without
+	private    bool // after an access label that hides members
+	overriding bool // inside an interface or the implementation of one
 }
 
 func parseTree(b *builder) {

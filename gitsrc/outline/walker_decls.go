@@ -65,11 +65,22 @@ func (w *walker) add(d declaration, kind Kind, extent span) scope {
 		Implicit:    d.overriding || d.name == "main" || isRegistered(d) || (w.dialect.implicit != nil && w.dialect.implicit(d)),
 		Testing:     inner.decl.Testing || kind == Test,
 		Conditional: inner.conditional,
-		MayFail:     d.annotated("should_panic", "xfail", "Timeout") || (kind == Test && strings.Contains(d.header, "expected")),
+		MayFail:     d.annotated("should_panic", "xfail", "Timeout") || (kind == Test && w.expectsByAnnotation(d)),
 	}
 	inner.depth = 0
 	w.decls = append(w.decls, inner.decl)
 	return inner
+}
+
+// expectsByAnnotation reports whether a test says what it expects before its
+// name, as JUnit 4 and PHPUnit allow.
+func (w *walker) expectsByAnnotation(d declaration) bool {
+	said := d.header
+	if doc := d.node.Previous(); w.role(doc) == comment {
+		said += doc.Text()
+	}
+	return strings.Contains(said, "expected =") || strings.Contains(said, "expected=") || strings.Contains(said, "expectedException") ||
+		strings.Contains(said, "oesNotPerformAssertions")
 }
 
 // isRegistered reports whether an annotation may hand d to a framework.
