@@ -3,6 +3,7 @@ package jobs
 import (
 	"cmp"
 	"math"
+	"path"
 	"regexp"
 	"slices"
 	"sort"
@@ -53,7 +54,22 @@ func (p packet) place(said answer.Finding, byLine bool) (reason string) {
 	if !slices.Contains(it.record.Findings, found) {
 		it.record.Findings = append(it.record.Findings, found)
 	}
+	for _, other := range p.items {
+		if p.job.entangled && other.namedIn(said.Message+" "+said.Fix, it) {
+			it.record.RestsOn = append(it.record.RestsOn, []byte(other.digest))
+		}
+	}
 	return ""
+}
+
+// namedIn reports whether a remark on one item names this other one, by its
+// symbol or, if it has none, by its file.
+func (it *item) namedIn(remark string, subject *item) bool {
+	if it.Symbol == "" {
+		return it.Path != subject.Path && strings.Contains(remark, path.Base(it.Path))
+	}
+	name := it.Symbol[strings.LastIndexByte(it.Symbol, '.')+1:]
+	return it.Symbol != subject.Symbol && slices.Contains(evidence.Names(remark), name)
 }
 
 func capped(severity, limit criteria.Severity) criteria.Severity {

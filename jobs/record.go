@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,6 +26,9 @@ type record struct {
 	Findings []placed
 	// Dropped holds, in a packet's first item, what could not be placed.
 	Dropped []report.Finding
+	// RestsOn holds the digests of the packet's other items that the findings
+	// name. A fix may be made there, and must then reopen this item too.
+	RestsOn [][]byte
 	// Readings are the tool calls that a deep answer rests on.
 	Readings []reading
 	// Tokens is the item's share of what its requests cost.
@@ -92,8 +96,14 @@ func (r *run) replay(items []*item) {
 			keys = append(keys, it.key(identity))
 		}
 	}
+	current := make(map[string]bool, len(items))
+	for _, it := range items {
+		current[it.digest] = true
+	}
+	changed := func(digest []byte) bool { return !current[string(digest)] }
 	for i, stored := range cache.Load[record](r.Store, keys...) {
-		if it := items[i/len(identities)]; stored != nil && !it.record.Answered && r.stillReads(stored.Readings) {
+		it := items[i/len(identities)]
+		if stored != nil && !it.record.Answered && !slices.ContainsFunc(stored.RestsOn, changed) && r.stillReads(stored.Readings) {
 			it.record, it.record.by = *stored, identities[i%len(identities)]
 		}
 	}

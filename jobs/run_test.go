@@ -274,6 +274,17 @@ func TestTheFixLoopCostsWhatItChanges(t *testing.T) {
 	}
 }
 
+func TestAFixInAnItemThatAFindingNamesReopensIt(t *testing.T) {
+	r := calcRig(t)
+	mismatch := bug("n / 3")
+	mismatch.Message = "It no longer undoes Twice."
+	r.script = spotting(mismatch)
+	r.review()
+	r.Stage(gittest.Files{"calc.go": strings.Replace(calcAfter, "n * 4", "n * 3", 1)})
+	r.script = providertest.Clean
+	r.wantFindings(r.review().Findings)
+}
+
 func TestACacheFolderReplaysInAnotherClone(t *testing.T) {
 	r, dir, moved := calcRig(t), t.TempDir(), t.TempDir()
 	r.options.Store, r.script = cache.Open(dir).Answers, spotting(bug("n / 3"))

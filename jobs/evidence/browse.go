@@ -64,7 +64,7 @@ func (s *Source) Find(glob string) ([]Excerpt, error) {
 // Search returns the lines that hold text, in the files that glob selects or in
 // all. The index narrows the files, so the words of text must be whole.
 func (s *Source) Search(text, glob string) ([]Excerpt, error) {
-	words := slices.DeleteFunc(strings.FieldsFunc(text, func(r rune) bool { return !isWordRune(r) }), func(word string) bool { return unicode.IsDigit(rune(word[0])) })
+	words := slices.DeleteFunc(Names(text), func(word string) bool { return unicode.IsDigit(rune(word[0])) })
 	if len(words) == 0 {
 		return nil, errors.New("the text must hold a whole name")
 	}

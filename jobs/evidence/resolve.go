@@ -50,6 +50,11 @@ func usesIn(line string) iter.Seq[use] {
 	}
 }
 
+// Names splits any text into its runs of letters, digits and underscores.
+func Names(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return !isWordRune(r) })
+}
+
 func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // withoutStrings keeps the strings that may interpolate code.

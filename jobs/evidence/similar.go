@@ -79,7 +79,7 @@ func literalsOf(decl *outline.Decl, shown Excerpt) []string {
 func (s *Source) holders(p place, literals []string) []index.Ref {
 	var refs []index.Ref
 	for _, literal := range literals {
-		words := strings.FieldsFunc(literal, func(r rune) bool { return !isWordRune(r) })
+		words := Names(literal)
 		if len(words) == 0 || strings.Contains(literal, " ") {
 			continue
 		}
