@@ -1,6 +1,7 @@
 package comments
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"time"
@@ -101,11 +102,14 @@ func (s Store) SetReviewed(branch string, file *gitsrc.File, reviewed bool) erro
 }
 
 // Remember saves a person's choice, made while checkedOut was checked out.
+// What it leaves empty stays as it was.
 func (s Store) Remember(checkedOut string, chosen Selection) error {
 	return s.update(func(tx *bolt.Tx) error {
 		return errors.Join(
 			tx.Bucket(resumeBucket).Put([]byte(checkedOut), []byte(chosen.Branch)),
-			editReview(tx, chosen.Branch, func(r *review) { r.Base, r.Scope = chosen.Base, chosen.Scope }))
+			editReview(tx, chosen.Branch, func(r *review) {
+				r.Base, r.Scope = cmp.Or(chosen.Base, r.Base), cmp.Or(chosen.Scope, r.Scope)
+			}))
 	})
 }
 

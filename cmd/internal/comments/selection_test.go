@@ -11,7 +11,7 @@ func TestChoose(t *testing.T) {
 	git := func(args ...string) func(branch) { return func(b branch) { b.Git(args...) } }
 	remember := func(saved Selection) func(branch) {
 		return func(b branch) {
-			if err := b.Remember("topic", saved); err != nil {
+			if err := errors.Join(b.Remember("topic", saved), b.Remember("main", Selection{Branch: "topic"})); err != nil {
 				b.t.Fatal(err)
 			}
 		}

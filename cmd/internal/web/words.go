@@ -46,8 +46,9 @@ func markWords(file *gitsrc.File, hunk textdiff.Hunk, oldMarks, newMarks map[int
 
 func cutWords(side *gitsrc.Side, first, end int) (cut words) {
 	for number := first; number < end; number++ {
-		offset := 0
-		for rest := side.Line(number); rest != ""; {
+		// Indentation is left out, as it would match that of any other line.
+		rest := strings.TrimLeft(side.Line(number), " \t")
+		for offset := len(side.Line(number)) - len(rest); rest != ""; {
 			word := firstWord(rest)
 			width := len(utf16.Encode([]rune(word)))
 			cut.texts = append(cut.texts, word)

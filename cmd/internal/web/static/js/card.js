@@ -159,7 +159,7 @@ export class Card {
       iconButton('copy', 'Copy the path', () => copy(path)),
       status !== 'modified' && h(`span.badge.${status}`, status),
       mode && h('span.badge', mode),
-      gap && h('span.badge.wide', { title: gap.reason }, state.report.skipped.includes(gap) ? 'not checked' : 'no parser'),
+      gap && h('span.badge.wide', { title: gap.reason }, this.file.skipped ? 'not checked' : 'partly checked'),
       h('span.spacer'), noteCounts(path), lineCounts(this.file),
       h('label.tick', h('input', { id: `${this.#id}-tick`, type: 'checkbox', checked: this.#reviewed, 'aria-label': 'Reviewed', onchange: () => this.toggleReviewed() }), h('span.wide', 'Reviewed')),
       iconButton('comment', 'Comment on this file', () => this.comment()));

@@ -12,10 +12,11 @@ let opened = 0;
 export function openDraft(place, body = '') {
   // An empty editor was only a way of pointing, and gives way to this one.
   const abandoned = [...state.drafts].filter((other) => !editors.get(other.key).changed());
+  const { snapshot } = state.change;
   const draft = { ...place, key: `draft-${++opened}` };
   openEditor(draft.key, {
     title: `Comment on ${describeLines(place)}`, body, type: 'suggestion', action: 'Comment',
-    save: (text, type) => write('POST', 'comments', { ...place, type, body: text, author: author() }),
+    save: (text, type) => write('POST', 'comments', { ...place, type, body: text, author: author() }, snapshot),
     closed() {
       state.drafts.delete(draft);
       update({ drafts: state.drafts });

@@ -63,6 +63,7 @@ export function openEditor(key, { title, body = '', type, action, optional = fal
   editors.set(key, Object.assign(form, { changed, discard: close }));
   // By then the caller has put the form on the page.
   queueMicrotask(() => {
+    form.scrollIntoView({ block: 'nearest' });
     input.focus();
     input.setSelectionRange(body.length, body.length);
   });

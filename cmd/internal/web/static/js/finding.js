@@ -6,7 +6,7 @@ import { openDraft } from './draft.js';
 import { icon } from './icons.js';
 
 /** Shows `quoted` names as code. A finding is not Markdown, so all else stays as written. */
-const prose = (text) => text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? h('code', part) : part));
+export const prose = (text) => text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? h('code', part) : part));
 
 function verdict(finding) {
   if (finding.reason) return h('span.badge', finding.kind);

@@ -11,7 +11,7 @@ import { prefer, state, watch } from './state.js';
 const scopes = [['commits', 'Commits'], ['everything', 'Commits and uncommitted'], ['uncommitted', 'Uncommitted'], ['staged', 'Staged']];
 const views = { files: 'Files', transcript: 'Transcript', bench: 'Bench' };
 
-const logo = h('img.logo', { src: 'static/icon.svg', alt: 'review' });
+const logo = h('img.logo.wide', { src: 'static/icon.svg', alt: 'review' });
 
 const named = (names) => names.map((name) => [name, name]);
 
@@ -32,7 +32,7 @@ function picker() {
   return h('div.picker',
     state.repos.length > 1
       ? select({ id: 'repo', 'aria-label': 'Repository' }, named(state.repos), state.repo, (repo) => leave(() => openRepository(repo)))
-      : h('strong.repo', state.repo),
+      : h('strong.repo.wide', state.repo),
     select({ id: 'branch', class: 'ref', 'aria-label': 'Branch' }, named(branches), branch, (chosen) => leave(() => choose({ branch: chosen }))),
     hasBase && [icon('into'), select({ id: 'base', class: 'ref', 'aria-label': 'Base', title: 'The diff starts at the merge base with this' },
       [...named([...new Set([base || 'Choose a base', ...branches])]), ['', 'Another revision…']], base, chooseBase)],
@@ -53,7 +53,7 @@ function draw() {
     h('nav.tabs', Object.entries(views).map(([view, label]) => h('a', { href: `#${view}`, 'aria-current': view === state.view && 'page' }, label))),
     h('div.actions',
       iconButton('theme', 'Light or dark', toggleTheme), iconButton('help', 'Keyboard and mouse', showHelp),
-      button([icon('export'), 'Export'], showExport, { id: 'export', class: 'primary', disabled: !state.change })));
+      button([icon('export'), h('span.wide', 'Export')], showExport, { id: 'export', 'aria-label': 'Export', class: 'primary', disabled: !state.change })));
 }
 
 function drawBanner() {

@@ -5,8 +5,9 @@ import { annotationElement, annotationsOf } from './annotations.js';
 import { button, byId, count, fill, h, keepingFocus } from './dom.js';
 import { editors, openEditor } from './editor.js';
 import { reveal } from './files.js';
+import { prose } from './finding.js';
 import { icon, iconButton } from './icons.js';
-import { markdown } from './markdown.js';
+import { excerpt, markdown } from './markdown.js';
 import { write } from './session.js';
 import { state, watch } from './state.js';
 import { noteCounts } from './tally.js';
@@ -44,7 +45,7 @@ function index(annotations) {
   return h('div.index', annotations.map(({ key, file, last, finding, thread }) => button([
     finding ? icon(finding.severity) : h(`span.badge.${thread.type}`, thread.type),
     h('span.place', file ? file + (last ? `:${last}` : '') : 'the change'),
-    h('span.excerpt', (finding?.message ?? thread.body).slice(0, 300)),
+    h('span.excerpt', finding ? prose(finding.message) : excerpt(state.notes.rendered[thread.id])),
     finding && h('code.rule', finding.rule),
   ], () => reveal(file, key))));
 }
@@ -61,6 +62,7 @@ function machine() {
   if (working || !report) return h('p.status', h('span.spinner'), working === 'asking' ? 'Running the model jobs…' : 'Running the checks and analysers…');
   const complete = report.status !== 'incomplete';
   const unread = report.failed.length + report.skipped.length + report.uncovered.length;
+  const unasked = report.skipped.filter(({ reason }) => reason.endsWith('no answer is stored')).length;
   const tokens = report.usage.in + report.usage.out;
   const title = [
     icon(complete ? 'check' : 'consider'),
@@ -70,7 +72,9 @@ function machine() {
       report.provider === 'none' && 'static checks only',
       tokens > 0 && count(tokens, 'token'),
       report.failed.length > 0 && `${report.failed.map(({ name }) => name).join(', ')} did not run`,
-      report.skipped.length > 0 && `${report.skipped.length} skipped`,
+      unasked > 0 && 'run the model jobs to read the rest',
+      report.asks?.length > 0 && `${count(report.asks.length, 'ask')} waiting for \`review answer\``,
+      report.skipped.length > unasked && `${report.skipped.length - unasked} skipped`,
       report.uncovered.length > 0 && `${report.uncovered.length} with no parser`,
     ].filter(Boolean).join(' · ')),
   ];

@@ -93,9 +93,9 @@ async function loadNotes() {
   if (state.change?.snapshot === snapshot && notes.revision !== state.notes.revision) update({ notes });
 }
 
-/** Writes to the comment store, and shows the result. */
-export async function write(method, path, body) {
-  await call(shown(path), { method, body });
+/** Writes to the comment store, and shows the result. Line numbers count in the snapshot. */
+export async function write(method, path, body, snapshot = state.change.snapshot) {
+  await call(address(path, { snapshot }), { method, body });
   await loadNotes();
 }
 

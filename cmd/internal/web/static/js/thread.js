@@ -1,10 +1,10 @@
 // A comment with its replies.
 
 import { codeBlock } from './code.js';
-import { button, count, fill, h } from './dom.js';
+import { button, fill, h } from './dom.js';
 import { editors, openEditor } from './editor.js';
 import { icon, iconButton } from './icons.js';
-import { markdown } from './markdown.js';
+import { excerpt, markdown } from './markdown.js';
 import { write } from './session.js';
 import { author, state } from './state.js';
 
@@ -56,8 +56,8 @@ export function threadElement(thread, located) {
         h('span.place', located && `${thread.file}, `, outdated && 'was ', describeLines(outdated ? thread.anchor : thread)),
         outdated && h('span.badge.outdated', { title: 'The code has changed since this was written' }, 'outdated'),
         thread.resolved && h('span.badge.good', icon('check'), 'resolved'),
-        h('span.excerpt', folded && thread.body.slice(0, 200)),
-        thread.resolved && button(folded ? `Show ${count(thread.replies.length + 1, 'post')}` : 'Hide', toggle, { class: 'link' }),
+        h('span.excerpt', folded && excerpt(state.notes.rendered[thread.id])),
+        thread.resolved && button(folded ? 'Show' : 'Hide', toggle, { class: 'link' }),
         h('span.muted', `#${thread.id}`)),
       !folded && [
         (outdated || located) && thread.anchor.snippet && codeBlock(thread.anchor.snippet, thread.anchor.file),
@@ -74,7 +74,7 @@ export function threadElement(thread, located) {
 function avatar(name) {
   const letters = [...name];
   const element = h('span.avatar', { 'aria-hidden': 'true' }, letters[0].toUpperCase());
-  element.style.setProperty('--hue', letters.reduce((hue, letter) => (hue * 31 + letter.codePointAt(0)) % 360, 0));
+  element.style.setProperty('--hue', letters.reduce((hue, letter) => (hue + 47 * letter.codePointAt(0)) % 360, 0));
   return element;
 }
 

@@ -1,7 +1,7 @@
 // The bar above the files: totals, the filter of findings, and the layout.
 
 import { allFindings } from './annotations.js';
-import { button, byId, count, fill, h, number, segments, select } from './dom.js';
+import { button, byId, count, fill, h, number, segments, select, toast } from './dom.js';
 import { icon, iconButton } from './icons.js';
 import { loadFindings } from './session.js';
 import { prefer, state, update, watch } from './state.js';
@@ -24,6 +24,11 @@ function findingFilter() {
       select({ id: 'rule', 'aria-label': 'Rule' }, [['', 'All rules'], ...rules.map((rule) => [rule, rule])], state.rule, (rule) => update({ rule })));
 }
 
+function runJobs() {
+  if (state.report?.provider === 'none') toast('There is no model to ask. Start again with `review serve --provider NAME`.');
+  else loadFindings(state.working === 'asking' ? 'checking' : 'asking');
+}
+
 function draw() {
   const files = state.change?.files ?? [];
   const total = (field) => files.reduce((sum, file) => sum + file[field], 0);
@@ -34,7 +39,7 @@ function draw() {
     h('strong', count(files.length, 'file')), lineCounts({ added: total('added'), removed: total('removed') }),
     h('label.progress.wide', h('progress', { value: reviewed, max: files.length }), `${number(reviewed)} reviewed`),
     findingFilter(),
-    button([asking ? h('span.spinner') : icon('play'), asking ? 'Stop asking' : 'Run model jobs'], () => loadFindings(asking ? 'checking' : 'asking'),
+    button([asking ? h('span.spinner') : icon('play'), asking ? 'Stop asking' : 'Run model jobs'], runJobs,
       { id: 'run', title: 'Sends the change to your model provider, and spends tokens' }),
     h('div.wide', segments('Layout', { unified: 'Unified', split: 'Split' }, state.layout, (layout) => prefer('layout', layout))),
   ]);
