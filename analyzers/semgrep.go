@@ -20,6 +20,8 @@ var semgrep = tool{
 	program:     "semgrep",
 	install:     "install it with `pipx install semgrep`",
 	installedAt: inVirtualEnvironment("semgrep"),
+	// Otherwise even --version calls its makers.
+	env: []string{"SEMGREP_ENABLE_VERSION_CHECK=0"},
 	// The examples beside the rules are written to match them.
 	handles: func(file *gitsrc.File) bool { return !gitsrc.MatchAny(semgrepRuleFiles, file.Path) },
 	units:   semgrepUnits,
@@ -61,7 +63,7 @@ type semgrepOutput struct {
 
 func checkSemgrep(c *invocation) (found outcome, err error) {
 	c.env = append(c.env, "SEMGREP_SETTINGS_FILE="+c.scratch("settings"), "SEMGREP_LOG_FILE="+c.scratch("log"))
-	args := []string{"scan", "--json", "--quiet", "--metrics=off", "--disable-version-check", "--no-rewrite-rule-ids", "--no-git-ignore"}
+	args := []string{"scan", "--json", "--quiet", "--metrics=off", "--no-rewrite-rule-ids", "--no-git-ignore"}
 	for _, rules := range append(c.arguments(semgrepRules(c.tree)), c.Remote) {
 		if rules != "" {
 			args = append(args, "--config="+rules)

@@ -19,6 +19,8 @@ type tool struct {
 	id, summary, detail string
 	// program is looked for on the PATH, and install says how to get it there.
 	program, install string
+	// env is added to the environment of every call.
+	env []string
 	// versionFlag makes it print its version, if --version does not.
 	versionFlag string
 	// installedAt lists where a project keeps its own copy of the program,

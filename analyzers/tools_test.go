@@ -1,6 +1,9 @@
 package analyzers
 
-import "testing"
+import (
+	"regexp"
+	"testing"
+)
 
 func crate(name, more string) string {
 	return "[package]\nname = '" + name + "'\nversion = '0.1.0'\nedition = '2021'\n" + more
@@ -66,6 +69,15 @@ func TestSemgrep(t *testing.T) {
 	p.Stage(files{".semgrep/rules.yml": "rules: [{id: half}]\n"})
 	if result := p.review(t.Context()); len(result.Failed) == 0 {
 		t.Errorf("broken rules gave %+v", result)
+	}
+}
+
+func TestSurveyReadsEachRealToolsVersion(t *testing.T) {
+	needs(t, "tsc", "ruff", "mypy", "cargo", "semgrep", "shellcheck")
+	for _, status := range Survey(t.Context(), nil, nil, true) {
+		if status.ID != odin.id && !regexp.MustCompile(`^\d+\.\d+\S* at `).MatchString(status.Detail) {
+			t.Errorf("got %+v", status)
+		}
 	}
 }
 

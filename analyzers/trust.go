@@ -14,7 +14,7 @@ import (
 
 // permit finds the program and its environment, or says why it may not run.
 func (c *invocation) permit() error {
-	c.env = child.WithoutKeys(child.Command(c.ctx, c.tool.program).Env)
+	c.env = append(child.WithoutKeys(child.Command(c.ctx, c.tool.program).Env), c.tool.env...)
 	own, search := c.installedInProject(c.tool.installedAt), os.Getenv("PATH")
 	if !c.trusted {
 		search = c.outsideRepository(search)

@@ -34,6 +34,7 @@ func commands() []*cli.Command {
 	return []*cli.Command{
 		rulesCommand(),
 		postCommand(),
+		doctorCommand(),
 		serveCommand(),
 		exportCommand(),
 		benchCommand(),

@@ -139,3 +139,16 @@ func inFolder(file string, matches func(folder string) bool) bool {
 	}
 	return false
 }
+
+// Parsers names the languages that have a parser: those that this build holds,
+// and those that it lacks for want of cgo.
+func Parsers() (present, absent []string) {
+	for _, l := range languages {
+		if extension, _, _ := strings.Cut(l.extensions, " "); CanParse("." + extension) {
+			present = append(present, l.name)
+		} else if l.dialect != nil {
+			absent = append(absent, l.name)
+		}
+	}
+	return present, absent
+}
