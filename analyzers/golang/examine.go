@@ -131,8 +131,8 @@ func (r *review) recall(key cache.Key, p *load.Package, judge func(*load.Checked
 	if stored := cache.Load[verdict](r.options.Store, key)[0]; stored != nil {
 		return *stored, nil
 	}
-	err = p.Check(func(checked *load.Checked) (err error) {
-		if v.Errors = checked.Errors; len(v.Errors) == 0 && judge != nil {
+	err = p.Check(load.Objects, func(checked *load.Checked) (err error) {
+		if v.Errors = checked.Errors; len(v.Errors) == 0 {
 			v.Findings, err = judge(checked)
 		}
 		return err
@@ -155,7 +155,7 @@ func (r *review) compile(p *load.Package) (verdict, error) {
 		return verdict{}, nil
 	}
 	var v verdict
-	err := p.Check(func(checked *load.Checked) error {
+	err := p.Check(load.Bodies, func(checked *load.Checked) error {
 		// Errors are not stored: their lines may be in files that the key leaves out.
 		if v.Errors = checked.Errors; len(v.Errors) == 0 {
 			r.loader.Keep(cache.NewEntry(key, []byte("compiles")))

@@ -52,7 +52,7 @@ func tryDeclarations(t *testing.T, repo *gitsrc.Repo) {
 	analyse := func(p *load.Package, added passes.Added) (findings []report.Finding, err error) {
 		request := passes.Request{Added: added, Vet: true, Settings: must(passes.Settings(tree, path.Dir(p.Own[0].Name)))}
 		request.Settings.Checks = []string{"all"}
-		err = p.Check(func(checked *load.Checked) (err error) {
+		err = p.Check(load.Objects, func(checked *load.Checked) (err error) {
 			if len(checked.Errors) == 0 {
 				findings, err = facts.Run(checked, request)
 			}

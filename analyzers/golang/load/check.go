@@ -62,10 +62,20 @@ func (c *Checked) Wait(wait func()) {
 	wait()
 }
 
-// Check type-checks the package, and passes it to use while holding a processor.
-func (p *Package) Check(use func(*Checked) error) error { return p.check(true, use) }
+// Depth is how much of a package is worked out. Each includes those before it.
+type Depth int
 
-func (p *Package) check(bodies bool, use func(*Checked) error) error {
+// The depths of a check.
+const (
+	declarations Depth = iota
+	// Bodies also fills in Info, and keeps comments.
+	Bodies
+	// Objects also sets ast.Ident.Obj, which a few of vet's passes still read.
+	Objects
+)
+
+// Check type-checks the package, and passes it to use while holding a processor.
+func (p *Package) Check(depth Depth, use func(*Checked) error) error {
 	l := p.build.loader
 	imports, err := p.Imports()
 	if err != nil {
@@ -86,7 +96,7 @@ func (p *Package) check(bodies bool, use func(*Checked) error) error {
 	}
 	return l.work(func() error {
 		if len(c.Errors) == 0 {
-			if err := c.parse(bodies); err != nil {
+			if err := c.parse(depth); err != nil {
 				return err
 			}
 		}
@@ -97,7 +107,7 @@ func (p *Package) check(bodies bool, use func(*Checked) error) error {
 					return err
 				}
 			}
-			c.checkTypes(universe, bodies)
+			c.checkTypes(universe, depth >= Bodies)
 		}
 		slices.SortStableFunc(c.Errors, func(a, b Error) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
 		if c.Errors = slices.Compact(c.Errors); len(c.Errors) > 0 && filepath.IsAbs(c.Errors[0].File) && !filepath.IsAbs(p.dir) {
@@ -107,11 +117,12 @@ func (p *Package) check(bodies bool, use func(*Checked) error) error {
 	})
 }
 
-func (c *Checked) parse(bodies bool) error {
-	mode := parser.SkipObjectResolution
-	if bodies {
-		mode |= parser.ParseComments
-	}
+func (c *Checked) parse(depth Depth) error {
+	mode := []parser.Mode{
+		declarations: parser.SkipObjectResolution,
+		Bodies:       parser.SkipObjectResolution | parser.ParseComments,
+		Objects:      parser.ParseComments,
+	}[depth]
 	files, root, cgoErr := c.Package.compiledFiles()
 	if c.root = root; cgoErr != nil {
 		files = c.Package.Files // to tell a syntax error from a missing C library

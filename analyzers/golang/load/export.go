@@ -39,7 +39,7 @@ func (l *Loader) exportOf(p *Package) (*export, error) {
 		return &export{data: data}, nil
 	}
 	result := &export{}
-	err := p.check(false, func(checked *Checked) (err error) {
+	err := p.Check(declarations, func(checked *Checked) (err error) {
 		if result.errors = checked.Errors; len(checked.Errors) == 0 {
 			result.data, err = checked.save()
 		} else if filepath.IsAbs(p.dir) {

@@ -4,13 +4,17 @@ import (
 	"cmp"
 	"fmt"
 	"go/ast"
+	"go/parser"
 	"io/fs"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/analysis/passes/buildtag"
+	"golang.org/x/tools/go/analysis/passes/directive"
 	"golang.org/x/tools/go/analysis/passes/testinggoroutine"
 	"honnef.co/go/tools/analysis/facts/directives"
 	"honnef.co/go/tools/analysis/facts/generated"
@@ -133,14 +137,31 @@ func (d *driver) run(a *analysis.Analyzer) (outcome, error) {
 func (d *driver) newPass(a *analysis.Analyzer) *analysis.Pass {
 	pass := &analysis.Pass{
 		Analyzer: a, Fset: d.Fset, Files: d.Syntax, Pkg: d.Types, TypesInfo: d.Info, TypesSizes: d.Sizes,
-		OtherFiles: namesOf(d.Package.Others), IgnoredFiles: namesOf(d.ignored), ReadFile: d.readFile,
+		OtherFiles: namesOf(d.Package.Others), ReadFile: d.readFile,
 		ResultOf: make(map[*analysis.Analyzer]any, len(a.Requires)),
+	}
+	if a == buildtag.Analyzer || a == directive.Analyzer {
+		d.offerIgnored(pass)
 	}
 	if module := d.Package.Module; module != nil {
 		pass.Module = &analysis.Module{Path: module.Path, GoVersion: module.Language, Main: true}
 	}
 	d.facts.serve(pass)
 	return pass
+}
+
+// offerIgnored hands over unbuilt Go files as syntax, since a pass would read
+// those in IgnoredFiles from the disk.
+func (d *driver) offerIgnored(pass *analysis.Pass) {
+	for _, file := range d.ignored {
+		if !strings.HasSuffix(file.Name, ".go") {
+			pass.IgnoredFiles = append(pass.IgnoredFiles, file.Name)
+		} else if source, err := file.Read(); err == nil {
+			if syntax, err := parser.ParseFile(d.Fset, file.Name, source, parser.ParseComments); err == nil {
+				pass.Files = append(slices.Clip(pass.Files), syntax)
+			}
+		}
+	}
 }
 
 func namesOf(files []*load.File) (names []string) {

@@ -22,9 +22,12 @@ type Facts struct {
 // NewFacts returns facts that are kept in the loader's store.
 func NewFacts(loader *load.Loader) *Facts { return &Facts{loader: loader} }
 
+// wholePackage stands for the package among the names of its objects.
+const wholePackage = "package"
+
 // record is the facts about one package's exported objects.
 type record struct {
-	// Objects are by name. The package's own facts are under "".
+	// Objects are by name.
 	Objects map[string][]storedFact
 	// Digest changes with these facts and with those of the imports, so an edit
 	// that changes no fact leaves the importers' records valid.
@@ -84,7 +87,7 @@ func (f *Facts) of(p *load.Package) (*record, error) {
 			}
 		}
 		r := &record{Errors: broken}
-		if err := p.Check(func(checked *load.Checked) error { return f.compute(checked, r) }); err != nil {
+		if err := p.Check(load.Bodies, func(checked *load.Checked) error { return f.compute(checked, r) }); err != nil {
 			return nil, err
 		}
 		digest := cache.KeyOf(p.Path, digests, fmt.Sprint(r.Objects, r.Errors))

@@ -57,6 +57,11 @@ func (f *Facts) setFor(checked *load.Checked) (*factSet, error) {
 				used[from] = map[types.Object]bool{}
 			}
 			used[from][origin(object)] = true
+			if function, ok := origin(object).(*types.Func); ok { // SA5012's facts are about parameters
+				for parameter := range function.Signature().Params().Variables() {
+					used[from][parameter] = true
+				}
+			}
 		}
 	}
 	delete(used, types.Unsafe)
@@ -67,7 +72,7 @@ func (f *Facts) setFor(checked *load.Checked) (*factSet, error) {
 	}
 	set := &factSet{own: checked.Types, facts: map[reflect.Type]map[subject]analysis.Fact{}}
 	for i, from := range packages {
-		for _, stored := range records[i].Objects[""] {
+		for _, stored := range records[i].Objects[wholePackage] {
 			err = cmp.Or(err, set.decode(from, stored))
 		}
 		for object := range used[from] {
@@ -165,16 +170,21 @@ func (s *factSet) serve(pass *analysis.Pass) {
 	}
 }
 
+func isParameter(object types.Object) bool {
+	variable, ok := object.(*types.Var)
+	return ok && variable.Kind() == types.ParamVar
+}
+
 // exported encodes, in a fixed order, the facts that an importer can ask for.
 func (s *factSet) exported() (map[string][]storedFact, error) {
 	byName := map[string][]storedFact{}
 	var paths objectpath.Encoder
 	for kind, facts := range s.facts {
 		for about, fact := range facts {
-			var name string
+			name := wholePackage
 			var err error
 			stored := storedFact{Type: kind.String()}
-			if object, ok := about.(types.Object); ok && object.Pkg() == s.own && object.Exported() {
+			if object, ok := about.(types.Object); ok && object.Pkg() == s.own && (object.Exported() || isParameter(object)) {
 				if stored.Object, err = paths.For(object); err != nil {
 					continue // it is local to a function
 				}
