@@ -72,6 +72,6 @@ func TestDismissalsUnreadFilesAndBenchAreShown(t *testing.T) {
 
 	page.click(`.tabs [href="#bench"]`)
 	page.sees(".chart summary", "conflict-marker25.0%")
-	page.click(".chart summary:has(.icon-must-fix)")
+	page.click("[data-rule=conflict-marker]")
 	page.sees(".firings", "Add the notes on merging")
 }

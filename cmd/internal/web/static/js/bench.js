@@ -28,7 +28,7 @@ function chart(rules) {
   return h('div.chart.panel',
     h('div.axis', h('span.ticks', [0, 1, 2, 3, 4].map((step) => h('span', `${+(25 * step * top).toFixed(1)}%`)))),
     rules.map((rule) => lazyDetails([
-      h('span.label', { title: rule.severity }, icon('chevron'), icon(rule.severity), h('code', rule.rule)),
+      h('span.label', { title: rule.severity, 'data-rule': rule.rule }, icon('chevron'), icon(rule.severity), h('code', rule.rule)),
       h('span.track', bar(rule)),
       h('span.value', h('strong', percent(rule.rate)), h('span.muted.wide', count(rule.commits, 'commit'))),
     ], () => firings(rule))));
