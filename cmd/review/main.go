@@ -42,6 +42,7 @@ func commands() []*cli.Command {
 		hookCommand(),
 		agentCommand(),
 		answerCommand(),
+		mcpCommand(),
 		cacheCommand(),
 	}
 }

@@ -44,6 +44,7 @@ func (r *run) askModels(ctx context.Context) (report.Result, error) {
 	case options.Provider == nil:
 		return report.Result{}, nil
 	}
+	options.Provider = r.recorded(options.Provider)
 	outcome := jobs.Run(ctx, r.change, options)
 	r.provider, r.tokens = outcome.By.Label(), outcome.Tokens
 	return outcome.Result, nil

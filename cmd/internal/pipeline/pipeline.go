@@ -23,6 +23,8 @@ type Request struct {
 	Dir    string
 	Change gitsrc.Spec
 	Flags  settings.Flags
+	// DefaultProvider is asked if the settings name none.
+	DefaultProvider string
 	// Baseline is an earlier report to compare with, or nil.
 	Baseline *report.Report
 	// ReplayOnly takes the model jobs' answers from the cache, and asks nothing.
@@ -78,10 +80,12 @@ type run struct {
 // Review reads the change, runs checks, analysers and model jobs side by side,
 // and reports. An error means that there is no review at all: whatever fails
 // later is named in the report.
-func Review(ctx context.Context, request Request) (*Outcome, error) {
+func Review(ctx context.Context, request Request) (outcome *Outcome, err error) {
 	if request.Observer == nil {
 		request.Observer = unobserved{}
 	}
+	endTrace := request.startTrace(ctx)
+	defer func() { endTrace(outcome) }()
 	started := time.Now()
 	repo, err := gitsrc.Open(ctx, request.Dir)
 	if err != nil {
@@ -96,6 +100,7 @@ func Review(ctx context.Context, request Request) (*Outcome, error) {
 	if r.Catalogue, err = catalogueFor(change, request); err != nil {
 		return nil, err
 	}
+	r.Provider = cmp.Or(r.Provider, request.DefaultProvider)
 	defer r.cache.Tally()
 	library := NewLibrary(repo, r.cache, request.Observer)
 	defer library.Save()
