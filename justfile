@@ -12,6 +12,14 @@ install:
 test:
     go test ./...
 
+# Compare Go findings with those of go vet and staticcheck on comma-separated repositories.
+go-same repos:
+    go test ./analyzers/golang -v -count=1 -timeout 2h -run 'TestSameAsStock|TestNarrowing' -repos '{{ repos }}'
+
+# Time a review beside golangci-lint, after edits to comma-separated Go files.
+go-speed files:
+    go test ./analyzers/golang -v -count=1 -timeout 1h -run TestSpeed -edits '{{ files }}'
+
 lint:
     .ci/lint
 

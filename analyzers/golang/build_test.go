@@ -39,7 +39,12 @@ func TestCompileErrors(t *testing.T) {
 		"no such own package": {nil, files{"a.go": source("m", `import _ "example.com/m/gone"`)}, []string{"a.go:3"}},
 		"no such library":     {nil, files{"a.go": source("m", `import _ "fmtt"`)}, []string{"a.go:3"}},
 		"internal":            {files{"b/internal/c/c.go": source("c")}, files{"a.go": source("m", `import _ "example.com/m/b/internal/c"`)}, []string{"a.go:3"}},
-		"declared in a test":  {files{"a_test.go": source("m", "const n = 1")}, files{"a.go": source("m", "const N = n")}, []string{"a.go:3"}},
+		"embedded file": {
+			files{".gitignore": "dist/\n", "dist/a.js": "a", "web/a/b.html": "b"},
+			files{"a.go": source("m", `import "embed"`, "//go:embed all:dist web/*/*.html", "//go:embed web/absent.css", "var Files embed.FS")},
+			[]string{"a.go:5"},
+		},
+		"declared in a test": {files{"a_test.go": source("m", "const n = 1")}, files{"a.go": source("m", "const N = n")}, []string{"a.go:3"}},
 		"cycle through a test": {
 			files{"a/a.go": source("a"), "b/b.go": source("b", `import _ "example.com/m/a"`)},
 			files{"a/a_test.go": source("a", `import _ "example.com/m/b"`)},
@@ -48,7 +53,7 @@ func TestCompileErrors(t *testing.T) {
 		"cycle": {
 			files{"a/a.go": source("a"), "b/b.go": source("b", `import _ "example.com/m/a"`)},
 			files{"a/a.go": source("a", `import _ "example.com/m/b"`)},
-			[]string{"b/b.go:3"},
+			[]string{"a/a.go:3"},
 		},
 		"signature": {
 			files{

@@ -64,6 +64,11 @@ func (r *review) examine(t *target) (result report.Result, err error) {
 	if err := t.Link(); err != nil {
 		return result, err
 	}
+	if r.options.Wants(buildID) {
+		if result.Findings, err = r.missingEmbeds(t); err != nil {
+			return result, err
+		}
+	}
 	common := passes.Request{Vet: r.options.Wants(passes.Vet)}
 	if r.options.Wants(passes.Staticcheck) && len(t.changed) > 0 {
 		if settings, err := passes.Settings(r.change.New, t.Dir); err != nil {

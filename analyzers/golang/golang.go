@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"path"
 	"runtime"
 	"slices"
@@ -37,7 +38,7 @@ type review struct {
 
 // Applies reports whether there is Go code for Analyze to read.
 func Applies(change *gitsrc.Change, options workspace.Options) bool {
-	return len(wanted(options)) > 0 && slices.ContainsFunc(change.Files, concernsGo)
+	return len(wanted(options)) > 0 && slices.ContainsFunc(change.Files, func(file *gitsrc.File) bool { return concernsGo(change, file) })
 }
 
 // wanted returns the ids of the analysers that are to run.
@@ -46,10 +47,16 @@ func wanted(options workspace.Options) []string {
 }
 
 // concernsGo includes generated files: nobody reviews them, but they must compile.
-func concernsGo(file *gitsrc.File) bool {
-	isGo := func(name string) bool { return strings.HasSuffix(name, ".go") }
-	return (isGo(file.Path) || isGo(file.Old.Path) || strings.HasSuffix(file.Path, ".s")) &&
-		(file.Skipped == "" || file.Skipped == gitsrc.Generated)
+func concernsGo(change *gitsrc.Change, file *gitsrc.File) bool {
+	isGo := func(entry gitsrc.Entry) bool { return strings.HasSuffix(entry.Path, ".go") }
+	if file.Skipped != "" && file.Skipped != gitsrc.Generated {
+		return false
+	}
+	if strings.HasSuffix(file.Path, ".s") {
+		beside, err := change.New.List(path.Dir(file.Path))
+		return err != nil || slices.ContainsFunc(beside, isGo) // the error will be met again, and reported
+	}
+	return isGo(file.New.Entry) || isGo(file.Old.Entry)
 }
 
 // Analyze returns compile errors in any file, and other findings on added lines.
@@ -133,7 +140,7 @@ func (r *review) key() (cache.Key, error) {
 	if err != nil {
 		return cache.Key{}, err
 	}
-	parts := append(wanted(r.options), "go review", installed.Key())
+	parts := append(wanted(r.options), "go review", installed.Key(), os.Getenv("GOWORK"))
 	for _, tree := range []*gitsrc.Tree{r.change.Old, r.change.New} {
 		edits, err := tree.Since(tree.Stored)
 		if err != nil {
@@ -150,7 +157,7 @@ func (r *review) key() (cache.Key, error) {
 func (r *review) run() (result report.Result) {
 	touched := map[string][]*gitsrc.File{}
 	for _, file := range r.change.Change.Files {
-		if !concernsGo(file) {
+		if !concernsGo(r.change.Change, file) {
 			continue
 		}
 		touched[path.Dir(file.Path)] = append(touched[path.Dir(file.Path)], file)

@@ -181,7 +181,7 @@ func (s *stock) staticcheck() (findings []report.Finding, err error) {
 			rule = passes.Directive
 		} else if diagnostic.Code == "compile" || diagnostic.Code == "config" {
 			// The code compiles, so the fault is in the tool's age or its settings.
-			return nil, errors.New(diagnostic.Message)
+			return nil, fmt.Errorf("%s: update staticcheck, or mend staticcheck.conf", diagnostic.Message)
 		}
 		findings = append(findings, passes.Finding(rule, s.inTree(diagnostic.Location.File), diagnostic.Location.Line, diagnostic.Message))
 	}

@@ -22,7 +22,7 @@ import (
 
 var (
 	repositories = flag.String("repos", "", "comma-separated Go repositories whose commits TestSameAsStock replays")
-	commits      = flag.Int("commits", 35, "how many commits of each")
+	commits      = flag.Int("commits", 40, "how many commits of each")
 )
 
 // TestSameAsStock holds our findings on real commits against those of the go vet

@@ -25,8 +25,7 @@ func (r *review) targetAt(dir string, changed []*gitsrc.File) (*target, report.R
 	var left report.Result
 	leave := func(reason string, unless func(*gitsrc.File) bool) {
 		for _, file := range changed {
-			// Assembly is Go's only where a package takes it up.
-			if !file.Deleted() && file.Skipped == "" && path.Dir(file.Path) == dir && strings.HasSuffix(file.Path, ".go") && !unless(file) {
+			if !file.Deleted() && file.Skipped == "" && path.Dir(file.Path) == dir && load.IsSource(file.Path) && !unless(file) {
 				left.Skipped = append(left.Skipped, report.Gap{Name: file.Path, Reason: "not compiled or vetted: " + reason})
 			}
 		}

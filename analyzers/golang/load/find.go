@@ -254,7 +254,7 @@ func (b *build) record(listing []listed) {
 			at.err = Missing(p.Error.Err)
 			continue
 		}
-		if !strings.HasPrefix(p.Dir, b.toolchain.GOMODCACHE+string(filepath.Separator)) {
+		if !strings.HasPrefix(p.Dir, filepath.Clean(b.toolchain.GOMODCACHE)+string(filepath.Separator)) {
 			if _, dir := b.inTree(p.ImportPath); dir == "" {
 				b.loader.MarkUnstable()
 			}

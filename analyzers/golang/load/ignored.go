@@ -35,7 +35,7 @@ func (l *Loader) ignoredIn(dir string) (files []*File) {
 	entries, _ := os.ReadDir(filepath.Join(l.repo.Root, dir)) // it may be only in the tree
 	for _, entry := range entries {
 		name := path.Join(dir, entry.Name())
-		if strings.HasSuffix(name, ".go") && entry.Type().IsRegular() && covered(l.ignored, name) {
+		if strings.HasSuffix(name, ".go") && entry.Type().IsRegular() && IsIgnored(l.ignored, name) {
 			file := diskFile(filepath.Join(l.repo.Root, name))
 			file.ID, file.Name = stamp(file.Name), name
 			files = append(files, file)
@@ -44,9 +44,9 @@ func (l *Loader) ignoredIn(dir string) (files []*File) {
 	return files
 }
 
-// covered reports whether a list from Repo.Ignored holds a file or a folder above it.
-func covered(ignored []string, file string) bool {
+// IsIgnored reports whether a list from Repo.Ignored holds a file or a folder above it.
+func IsIgnored(ignored []string, file string) bool {
 	return slices.ContainsFunc(ignored, func(name string) bool {
-		return name == file || strings.HasSuffix(name, "/") && strings.HasPrefix(file, name)
+		return name == file || strings.HasSuffix(name, "/") && strings.HasPrefix(file+"/", name)
 	})
 }

@@ -143,7 +143,8 @@ func (f *Folder) Command(program string, args ...string) (cmd *exec.Cmd, root st
 }
 
 // Prepare finds the imports of many folders at once, so that the go command runs
-// once for each build. Link reports what went wrong.
+// once for each build. An import cycle is blamed on the first folder in it. Link
+// reports what went wrong.
 func Prepare(folders []*Folder) {
 	byBuild := map[*build][]*Package{}
 	for _, f := range folders {
@@ -153,6 +154,9 @@ func Prepare(folders []*Folder) {
 		b.mu.Lock()
 		_ = b.expand(packages)
 		b.mu.Unlock()
+	}
+	for _, f := range folders {
+		_ = f.Link()
 	}
 }
 
@@ -170,7 +174,7 @@ func (f *Folder) Link() error {
 		f.External.imports[f.Tested.Path] = f.Tested
 	}
 	for _, variant := range f.Variants() {
-		variant.reshape()
+		variant.reshape(true)
 	}
 	return nil
 }
@@ -238,8 +242,9 @@ func (p *Package) UsesCgo() bool { return !p.standard && slices.ContainsFunc(p.F
 
 func (f *File) usesCgo() bool { return slices.Contains(f.Imports, "C") }
 
-// reshape sets Shape, here and in the imports, and breaks import cycles.
-func (p *Package) reshape() {
+// reshape sets Shape, here and in the imports, and breaks import cycles. A root
+// takes the blame for those that it is in.
+func (p *Package) reshape(root bool) {
 	if p.Shape != "" {
 		return
 	}
@@ -251,32 +256,27 @@ func (p *Package) reshape() {
 	for _, file := range p.Others {
 		parts = append(parts, file.ID)
 	}
+	leadsBack := map[*Package]bool{}
 	for _, written := range p.importPaths() {
-		// Only a test meets another package of its own path, through a cycle.
-		if imported := p.imports[written]; imported.shaping || p.isTested() && imported.reaches(p.Path, map[*Package]bool{}) {
+		if imported := p.imports[written]; imported.shaping || root && imported.reaches(p.Path, leadsBack) {
 			p.cycles = append(p.cycles, written)
 			parts = append(parts, "cycle")
 		} else {
-			imported.reshape()
+			imported.reshape(false)
 			parts = append(parts, imported.Shape)
 		}
 	}
 	p.shaping, p.Shape = false, text(cache.KeyOf(parts...))
 }
 
-func (p *Package) isTested() bool { return len(p.Own) < len(p.Files) }
-
-func (p *Package) reaches(importPath string, seen map[*Package]bool) bool {
-	if p.Path == importPath || p.Pinned || seen[p] {
-		return p.Path == importPath
-	}
-	seen[p] = true
-	for _, imported := range p.imports {
-		if imported.reaches(importPath, seen) {
-			return true
+func (p *Package) reaches(importPath string, known map[*Package]bool) bool {
+	if _, seen := known[p]; !seen && !p.Pinned {
+		known[p] = p.Path == importPath
+		for _, imported := range p.imports {
+			known[p] = known[p] || imported.reaches(importPath, known)
 		}
 	}
-	return false
+	return known[p]
 }
 
 // language is the version to check against. A dependency gets the newest.

@@ -17,6 +17,7 @@ import (
 type Facts struct {
 	loader  *load.Loader
 	records load.Memo[*load.Package, *record]
+	ready   sync.Map // *load.Package → *record, for those who must not wait
 }
 
 // NewFacts returns facts that are kept in the loader's store.
@@ -68,22 +69,42 @@ func (f *Facts) below(p *load.Package) (digests string, broken []load.Error, err
 	return digests, broken, nil
 }
 
+// pinnedKey needs no imports, so a warm run never walks a dependency's.
+func pinnedKey(p *load.Package) cache.Key { return cache.KeyOf("go facts", p.Shape) }
+
+// atHand returns nil if the record has yet to be computed.
+func (f *Facts) atHand(p *load.Package) *record {
+	if r, ok := f.ready.Load(p); ok {
+		return r.(*record)
+	}
+	if !p.Pinned {
+		return nil
+	}
+	return f.stored(p, pinnedKey(p))
+}
+
+func (f *Facts) stored(p *load.Package, key cache.Key) *record {
+	r := cache.Load[record](f.loader.Store(), key)[0]
+	if r != nil {
+		f.ready.Store(p, r)
+	}
+	return r
+}
+
 func (f *Facts) of(p *load.Package) (*record, error) {
 	return f.records.Get(p, func() (*record, error) {
-		key := cache.KeyOf("go facts", p.Shape)
-		if p.Pinned {
-			if stored := cache.Load[record](f.loader.Store(), key)[0]; stored != nil {
-				return stored, nil
-			}
+		if r := f.atHand(p); r != nil {
+			return r, nil
 		}
 		digests, broken, err := f.below(p)
 		if err != nil {
 			return nil, err
 		}
+		key := pinnedKey(p)
 		if !p.Pinned {
 			key = cache.KeyOf("go facts", p.Content(), digests)
-			if stored := cache.Load[record](f.loader.Store(), key)[0]; stored != nil {
-				return stored, nil
+			if r := f.stored(p, key); r != nil {
+				return r, nil
 			}
 		}
 		r := &record{Errors: broken}
@@ -93,6 +114,7 @@ func (f *Facts) of(p *load.Package) (*record, error) {
 		digest := cache.KeyOf(p.Path, digests, fmt.Sprint(r.Objects, r.Errors))
 		r.Digest = string(digest[:])
 		f.loader.Keep(cache.Encode(key, r))
+		f.ready.Store(p, r)
 		return r, nil
 	})
 }

@@ -92,12 +92,13 @@ func (f *Facts) recordsOf(checked *load.Checked, packages []*types.Package) (rec
 	for i, p := range packages {
 		paths[i] = p.Path()
 	}
-	checked.Wait(func() {
-		var dependencies []*load.Package
-		if dependencies, err = checked.Package.Dependencies(paths); err == nil {
-			records, err = load.Each(dependencies, f.of)
-		}
-	})
+	dependencies, err := checked.Package.Dependencies(paths)
+	for _, p := range dependencies {
+		records = append(records, f.atHand(p))
+	}
+	if slices.Contains(records, nil) { // the store has evicted one
+		checked.Wait(func() { records, err = load.Each(dependencies, f.of) })
+	}
 	return records, err
 }
 
