@@ -58,6 +58,10 @@ var commentRestatesCode = &Check{
 	},
 }
 
+// SaysNothing reports whether a comment is a directive, or only repeats the
+// line of code beneath it.
+func SaysNothing(comment, code string) bool { return isDirective(comment) || restates(comment, code) }
+
 func restates(comment, code string) bool {
 	said := slices.DeleteFunc(outline.Words(comment), func(word string) bool {
 		return isListed(" a an the to of for and with in on from it its this is ", word)

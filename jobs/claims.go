@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"review/checks"
 	"review/criteria"
 	"review/gitsrc/index"
 	"review/gitsrc/outline"
@@ -53,20 +54,9 @@ func commented(source *evidence.Source, file *index.File, comment outline.Commen
 	return code
 }
 
-// makesClaim leaves out directives, licences, labels, and comments that only
-// repeat the words of their code.
+// makesClaim leaves out labels, licences, and what the static checks judge.
 func makesClaim(file *index.File, comment outline.Comment) bool {
-	text := strings.ToLower(strings.TrimSpace(comment.Text))
-	for _, opening := range []string{"go:", "nolint", "lint:", "review:ignore", "eslint", "@ts-", "prettier-", "noqa", "type:", "pylint:", "copyright", "spdx-", "todo", "fixme", "!/"} {
-		if strings.HasPrefix(text, opening) {
-			return false
-		}
-	}
-	if comment.Trailing {
-		return len(outline.Words(comment.Text)) > 1
-	}
-	code := outline.Words(file.New.Line(comment.End + 1))
-	return slices.ContainsFunc(outline.Words(comment.Text), func(word string) bool {
-		return !slices.Contains(code, word) && !slices.Contains([]string{"a", "an", "the", "of", "to"}, word)
-	})
+	words := outline.Words(comment.Text)
+	return len(words) > 1 && !slices.Contains([]string{"copyright", "spdx", "licensed", "todo", "fixme"}, words[0]) &&
+		!strings.HasPrefix(file.New.Line(comment.Start), "#!") && !checks.SaysNothing(comment.Text, file.New.Line(comment.End+1))
 }

@@ -10,6 +10,7 @@ import (
 	"review/criteria"
 	"review/gitsrc"
 	"review/gitsrc/gittest"
+	"review/gitsrc/outline"
 )
 
 // token is built in parts, so that scanners leave this file alone.
@@ -56,6 +57,23 @@ func TestUsersOfWhatIsRemovedAreShown(t *testing.T) {
 	}, criteria.Defects)
 	r.Stage(gittest.Files{"a.go": "", "unused.go": ""})
 	r.wantShown([]string{"-func dropped() int", "return dropped()"}, []string{"unused"})
+}
+
+func TestAKeyThatNoOtherFileHasIsPointedOut(t *testing.T) {
+	r := newRig(t, gittest.Files{"en.json": `{"cart": {"totalLabel": "Total"}}`}, criteria.Defects)
+	r.Stage(gittest.Files{"cart.go": "package a\n\nfunc show() {\n\tT(\"cart.totalLabel\")\n\tT(\"cart.taxLabel\")\n\topen(\"cart.xyz\")\n}\n"})
+	r.wantShown([]string{"no other file has)\n|cart.taxLabel\n"}, []string{"|cart.totalLabel", "|cart.xyz"})
+}
+
+func TestDocstringsAndFormsOfAWordAreShown(t *testing.T) {
+	if !outline.CanParse("a.py") {
+		t.Skip("this build parses only Go")
+	}
+	r := newRig(t, gittest.Files{"text.py": "def slugify(text):\n    return text.lower()\n"}, criteria.Namer)
+	r.Stage(gittest.Files{"posts.py": "def to_slug(title):\n    \"\"\"Save the post.\"\"\"\n    return title\n"})
+	r.wantShown([]string{"Save the post."}, []string{"return title"})
+	r.options.Enabled = func(id string) bool { return id == "already-named" }
+	r.wantShown([]string{"text.lower()"}, nil)
 }
 
 func TestDefectsReadScriptsAndConfigurationButNotProse(t *testing.T) {

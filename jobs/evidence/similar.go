@@ -101,7 +101,12 @@ func (s *Source) holders(p place, literals []string) []index.Ref {
 func (s *Source) namedAlike(p place, decl *outline.Decl) []index.Ref {
 	hits := map[string]int{}
 	for _, word := range outline.Words(decl.Name) {
-		for _, file := range s.Before.Naming(word) {
+		var files []string
+		for _, ending := range append([]string{""}, endings...) {
+			files = append(files, s.Before.Naming(stem(word)+ending)...)
+		}
+		slices.Sort(files)
+		for _, file := range slices.Compact(files) {
 			hits[file]++
 		}
 	}
@@ -126,10 +131,23 @@ func (s *Source) namedAlike(p place, decl *outline.Decl) []index.Ref {
 	return refs
 }
 
+// endings make forms of one word, such as parse, parser and parsed.
+var endings = []string{"ify", "ing", "er", "ed", "es", "s", "e"}
+
+func stem(word string) string {
+	const shortest = 4 // "user" is no form of "use"
+	for _, ending := range endings {
+		if cut, found := strings.CutSuffix(word, ending); found && len(cut) >= shortest {
+			return cut
+		}
+	}
+	return word
+}
+
 func sharedWords(a, b string) (shared int) {
 	others := outline.Words(b)
 	for _, word := range outline.Words(a) {
-		if at := slices.Index(others, word); at >= 0 {
+		if at := slices.IndexFunc(others, func(other string) bool { return stem(other) == stem(word) }); at >= 0 {
 			shared, others = shared+1, slices.Delete(others, at, at+1)
 		}
 	}

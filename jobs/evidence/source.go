@@ -96,8 +96,15 @@ const maxDocLines = 6
 
 // Declaration returns a declaration's doc comment and its first limit lines.
 func (s *Source) Declaration(tree *index.Index, ref index.Ref, limit int) Excerpt {
+	last := ref.Line + limit - 1
+	for _, comment := range ref.Outline.Comments { // a docstring is inside what it describes
+		if comment.Doc && comment.Start > ref.Line && comment.End <= ref.End && ref.IsFunc() && ref.Outline.At(comment.Start) == ref.Decl {
+			last = max(last, min(comment.End, comment.Start+maxDocLines-1))
+			break
+		}
+	}
 	keep := func(line int) bool {
-		return line < min(ref.DocStart+maxDocLines, ref.Start) || line >= ref.Start && line < ref.Line+limit
+		return line < min(ref.DocStart+maxDocLines, ref.Start) || ref.Start <= line && line <= last
 	}
 	return Excerpt{Path: ref.Path, Symbol: ref.Symbol(), Lines: pick(s.Lines(tree, ref.Path), ref.DocStart, ref.End, keep)}
 }
