@@ -170,7 +170,7 @@ func TestCommentRestatesCode(t *testing.T) {
 	expect(t, "comment-restates-code", nil, gittest.Files{
 		"a.go": "package a\n// Close closes.\nfunc Close() {\n// Close the file «\nfile.Close()\n// Close the file before renaming it.\nfile.Close()\n}\n",
 		"a.py": "# load users «\nload_users()\n",
-		"a.cs": "// Save the order «\norder.Save();\n",
+		"a.cs": "// Save the order «\norder.Save();\n// Order rows\nvar orderRows = new Rows {\n};\n",
 	})
 }
 
@@ -198,7 +198,7 @@ func TestDebugLeftover(t *testing.T) {
 	expect(t, "debug-leftover", nil, gittest.Files{
 		"a.go":         "package a\nfunc f() {\nspew.Dump(x) «\nfmt.Println(\"DEBUG\", x) «\nfmt.Println(\"done\")\nif verbose { fmt.Println(\"DEBUG: x\") }\n}\n",
 		"a.py":         "breakpoint() «\nprint(f'DEBUG {x}') «\ns = 'breakpoint()'\n# breakpoint()\n",
-		"a.js":         "debugger «\nconsole.log(x) «note\nconsole.error(x)\n",
+		"a.js":         "debugger «\nconsole.log(x) «note\nconsole.error(x)\nconsole.log('Listening on port', n)\n",
 		"scripts/a.js": "console.log(x)\n",
 		"a.rs":         "fn f() {\ndbg!(x); «\n}\n",
 		"a.rb":         "binding.pry «\nbyebug «\n",

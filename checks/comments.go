@@ -40,7 +40,7 @@ var commentRestatesCode = &Check{
 		ID: "comment-restates-code", Severity: criteria.Note,
 		Summary: "An added comment uses no word that the next line of code lacks.",
 		Detail: "`// close the file` above `file.Close()` tells a reader nothing, and can go stale. " +
-			"Doc comments that the language's convention asks for are spared, as are labels over the rows of a table.",
+			"Doc comments that the language's convention asks for are spared, as are headings over a block or the rows of a table.",
 	},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
@@ -50,7 +50,7 @@ var commentRestatesCode = &Check{
 				continue
 			}
 			code := file.New.Line(comment.End + 1)
-			if isRow := strings.HasSuffix(code, ","); !isRow && restates(comment.Text, code) && !statementShaped(comment.Text) && isNew(file, comment.Start) {
+			if headsMore := strings.TrimRight(code, ",{([") != code; !headsMore && restates(comment.Text, code) && !statementShaped(comment.Text) && isNew(file, comment.Start) {
 				findings = append(findings, report.Finding{File: file.Path, Line: comment.Start, Message: "this comment only repeats the line beneath it", Fix: "Say why, or delete it."})
 			}
 		}

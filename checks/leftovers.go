@@ -38,8 +38,10 @@ var debugLeftover = &Check{
 }
 
 func printsForUsers(file *index.File) bool {
+	const stray = 3 // more than this many are the file's way of reporting
 	return strings.HasPrefix(file.New.Text, "#!") || isSample(file.Path) || hasWord(file.Path, " script scripts bin cli cmd commands tools build ") ||
-		len(marksOf(file.OldOutline, outline.Console)) > 1 || strings.Contains(file.New.Text, "process.argv") || strings.Contains(file.New.Text, "process.exit")
+		len(marksOf(file.OldOutline, outline.Console)) > 1 || len(marksOf(file.Outline, outline.Console)) > stray ||
+		strings.Contains(file.New.Text, "process.argv") || strings.Contains(file.New.Text, "process.exit")
 }
 
 var errorSwallowed = &Check{

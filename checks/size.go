@@ -19,14 +19,16 @@ var functionTooLong = &Check{
 	Rule: criteria.Rule{
 		ID: "function-too-long", Severity: criteria.Consider,
 		Summary: "A new function is over 150 lines long.",
-		Detail:  "A function that long does several jobs, and none can be tested alone. Table-driven tests are spared, as are tests made of subtests.",
+		Detail: "A function that long does several jobs, and none can be tested alone. " +
+			"Table-driven tests are spared, as are tests made of subtests and functions that are mostly data.",
 	},
 	Thresholds: []*Threshold{functionLines},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
 		for file, decl := range in.newFuncs() {
 			lines, limit := decl.End-decl.Line+1, in.Threshold(functionLines)
-			isTable := decl.Testing && (float64(lines-decl.Data) <= limit || isMostlyData(decl) || slices.Contains(decl.Calls, "Run"))
+			isTable := float64(lines-decl.Data) <= limit && (decl.Testing || isMostlyData(decl))
+			isTable = isTable || (decl.Testing && (isMostlyData(decl) || slices.Contains(decl.Calls, "Run")))
 			if float64(lines) > limit && !isTable {
 				findings = append(findings, findingAt(file, decl, fmt.Sprintf("%s is %d lines long", quoted(decl), lines), "Give each of its steps a function with a name."))
 			}

@@ -77,12 +77,20 @@ func (f *testFate) explains(file *index.File, test *outline.Decl) bool {
 		return true // the parser lost it, not the author
 	}
 	text := sourceOf(file.Old.Lines, test)
-	return f.hasSuccessor(file, test, text) || f.usesRemovedCode(test.Owner+" "+text) || f.namesRemovedCode(file, test, text) ||
+	return f.hasSuccessor(file, test, text) || f.usesRemovedCode(test.Owner+" "+text) || f.namesRemovedCode(file, test) ||
 		f.isCarriedOver(file, test, text) || f.hasTwin(file, test)
 }
 
+// mayBeReworked reports whether the product changes enough, with new tests in
+// the file or without, for an old test to have lost its point.
+func (f *testFate) mayBeReworked(file *index.File) bool {
+	const rework = 10 // fewer lines are a fix, which the old tests should survive
+	gainsTests := slices.ContainsFunc(f.arrivals(), func(other arrival) bool { return other.file == file })
+	return f.loss().lines >= rework || (f.loss().lines > 0 && gainsTests)
+}
+
 // hasSuccessor looks for a new test with the same body or a similar name, or
-// one written in its place that calls the same code.
+// one written in its place on the same subject.
 func (f *testFate) hasSuccessor(file *index.File, test *outline.Decl, text string) bool {
 	title, words := titleWords(test.Name), wordSet{}.add(text)
 	place, _ := textdiff.MapLine(file.Hunks, test.Line)
@@ -93,6 +101,9 @@ func (f *testFate) hasSuccessor(file *index.File, test *outline.Decl, text strin
 		if other.file != file || place < other.Start-1 || place > other.End+1 {
 			return false
 		}
+		if sharedWords(title, other.title) >= 2 {
+			return true
+		}
 		calls := wordSet{}.add(strings.Join(test.Calls, " "))
 		return calls.shareIn(wordSet{}.add(strings.Join(other.Calls, " "))) > 0.8 && words.shareIn(wordSet{}.add(sourceOf(file.New.Lines, other.Decl))) >= 0.5
 	})
@@ -101,7 +112,7 @@ func (f *testFate) hasSuccessor(file *index.File, test *outline.Decl, text strin
 // hasTwin reports whether the test was a copy of one that stays.
 func (f *testFate) hasTwin(file *index.File, test *outline.Decl) bool {
 	return slices.ContainsFunc(f.in.After.SameShape(test), func(twin index.Ref) bool {
-		return twin.Body == test.Body && twin.Kind == outline.Test && twin.Path == file.Path
+		return twin.Body == test.Body && twin.Kind == outline.Test && (twin.Path == file.Path || twin.Name == test.Name)
 	})
 }
 
@@ -118,11 +129,15 @@ func titleWords(name string) []string {
 
 // areSimilar reports whether two titles share half of their words, or one holds the other.
 func areSimilar(a, b []string) bool {
-	shared := 0
+	shared := sharedWords(a, b)
+	return shared > 0 && (2*shared >= len(a)+len(b)-shared || shared == min(len(a), len(b)))
+}
+
+func sharedWords(a, b []string) (shared int) {
 	for _, word := range a {
 		shared += count(slices.Contains(b, word))
 	}
-	return shared > 0 && (2*shared >= len(a)+len(b)-shared || shared == min(len(a), len(b)))
+	return shared
 }
 
 // isCarriedOver reports whether other tests now have nearly all the words of
@@ -177,8 +192,8 @@ func isUncalled(o *outline.Outline, decl *outline.Decl) bool {
 type productLoss struct {
 	declared wordSet  // the names of declarations that are gone
 	dropped  wordSet  // the words that a changed file no longer has
-	cut      wordSet  // the words of statements that are cut out, and not replaced
-	topics   wordSet  // the stems of the parts of those words
+	topics   wordSet  // the stems of the words in statements that are cut out, and not replaced
+	lines    int      // how many lines of code are removed or rewritten
 	files    []string // the titles of deleted files
 }
 
@@ -191,7 +206,7 @@ func fileTitle(file string) string {
 }
 
 func lossOf(in *Input) productLoss {
-	loss := productLoss{declared: wordSet{}, dropped: wordSet{}, cut: wordSet{}, topics: wordSet{}}
+	loss := productLoss{declared: wordSet{}, dropped: wordSet{}, topics: wordSet{}}
 	for _, file := range in.Files {
 		if !isProduct(file.Path) {
 			continue
@@ -214,18 +229,18 @@ func lossOf(in *Input) productLoss {
 	return loss
 }
 
-func (l productLoss) addLine(file *index.File, number int, kept wordSet, isCut bool) {
+func (l *productLoss) addLine(file *index.File, number int, kept wordSet, isCut bool) {
 	line, holder := file.Old.Line(number), file.OldOutline.At(number)
 	if (holder != nil && holder.Testing) || (file.OldOutline != nil && isCommentLine(file.OldOutline.Comments, number)) {
 		return
 	}
+	l.lines++
 	for word := range identifiers(line) {
 		if !kept[word] {
 			l.dropped[word] = true
 		}
 	}
 	if isCut {
-		l.cut.add(line)
 		for _, word := range outline.Words(line) {
 			l.topics[stem(word)] = true
 		}
@@ -244,9 +259,10 @@ func (f *testFate) usesRemovedCode(text string) bool {
 
 // namesRemovedCode covers the tests that reach their code by way of something
 // else: the test's file is named for a deleted one, or its title for what is cut out.
-func (f *testFate) namesRemovedCode(file *index.File, test *outline.Decl, text string) bool {
+func (f *testFate) namesRemovedCode(file *index.File, test *outline.Decl) bool {
 	loss := f.loss()
-	if slices.Contains(loss.files, fileTitle(file.Path)) {
+	subject := fileTitle(file.Path)
+	if slices.Contains(loss.files, subject) || (file.Deleted() && loss.topics[subject]) {
 		return true
 	}
 	if len(loss.dropped) > 0 && slices.ContainsFunc(f.in.Parts, func(part *index.Change) bool { return strings.HasPrefix(part.Message.Subject, "Revert ") }) {
@@ -257,5 +273,5 @@ func (f *testFate) namesRemovedCode(file *index.File, test *outline.Decl, text s
 	for _, word := range title {
 		named += count(loss.topics[word])
 	}
-	return named >= 2 && 3*named >= len(title) && (wordSet{}).add(text).shareIn(loss.cut) > 0
+	return named >= 2 && 3*named >= len(title)
 }

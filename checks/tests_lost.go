@@ -17,7 +17,8 @@ var testDeleted = &Check{
 		ID: "test-deleted", Severity: criteria.MustFix,
 		Summary: "A test is removed, and the code that it tested stays.",
 		Detail: "Deleting a test is the quickest way to make it pass. There is one finding for each file. " +
-			"A test is spared if it is renamed, rewritten, moved, folded into another, or removed along with the code that it used or names.",
+			"A test is spared if it is renamed, rewritten, moved, folded into another, or removed along with the code that it used or names. " +
+			"Where the same change reworks the code, the finding is consider.",
 	},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
@@ -36,6 +37,10 @@ var testDeleted = &Check{
 				File: file.Path, Symbol: lost[0].Symbol(), Snippet: strings.TrimSpace(file.Old.Line(lost[0].Line)),
 				Message: "the change deletes " + listOfTests(lost) + ", and not the code under test",
 				Fix:     "Restore it, and mend the code or the expectation.",
+			}
+			if fate.mayBeReworked(file) {
+				finding.Severity, finding.Message = criteria.Consider, "the change deletes "+listOfTests(lost)+", and no test that it adds looks like a successor"
+				finding.Fix = "Restore it, unless the behaviour that it checked is gone."
 			}
 			if !file.Deleted() {
 				line, _ := textdiff.MapLine(file.Hunks, lost[0].Line)
@@ -86,7 +91,7 @@ func listOfTests(tests []*outline.Decl) string {
 		names = append(names, quoted(test))
 	}
 	if len(tests) > named {
-		return fmt.Sprintf("%s and %d more tests", strings.Join(names, ", "), len(tests)-named)
+		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(tests)-named)
 	}
 	return strings.Join(names, ", ")
 }

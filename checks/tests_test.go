@@ -137,6 +137,14 @@ func TestTestDeleted(t *testing.T) {
 	}
 }
 
+func TestTestDeletedInARework(t *testing.T) {
+	code := func(call string) string {
+		return "package a\nfunc parse() {\n" + numberedLines(12, call+"(%d)\n") + "}\n"
+	}
+	before := gittest.Files{"a.go": code("slow"), "a_test.go": testFiles(sumTest, parseTest)["a_test.go"]}
+	expect(t, "test-deleted", before, gittest.Files{"a.go": code("fast"), "a_test.go": strings.TrimSuffix(testFiles(sumTest)["a_test.go"], "\n") + " «consider\n"})
+}
+
 func TestCodeWithoutTests(t *testing.T) {
 	code := "package a\n" + numberedLines(60, "var v%d int\n")
 	before := gittest.Files{"a/a.go": "package a\n", "a/a_test.go": "package a\n", "b/b.go": "package b\n", "py/a.py": "a = 1\n", "tests/test_a.py": "import a\n"}

@@ -133,10 +133,24 @@ func (b *builder) addPrint(in place, c call, qualified string) {
 			b.mark(Debug, c.at, qualified)
 			return
 		}
+		if isSentence(text) {
+			return
+		}
 	}
 	if qualified == "console.log" {
 		b.mark(Console, c.at, qualified)
 	}
+}
+
+// isSentence reports whether a string opens as a message for users does: not in
+// lower case, and with three words or more.
+func isSentence(text string) bool {
+	text = text[:min(len(text), maxOperands)]
+	if end := strings.IndexAny(text, "\"'`"); end >= 0 {
+		text = text[:end]
+	}
+	words := strings.Fields(text)
+	return len(words) >= 3 && (words[0][0] < 'a' || words[0][0] > 'z')
 }
 
 func isDebugLabel(text string) bool {

@@ -25,7 +25,7 @@ var script = dialect{
 		{dependency, "import_statement"},
 		{comment, "comment"},
 		{literal, "string template_string number regex true false"},
-		{table, "array object jsx_element"},
+		{table, "array object"},
 	},
 	testCalls:  "it test specify",
 	suiteCalls: "describe context suite",
