@@ -28,7 +28,8 @@ var formattingMixedIn = &Check{
 		ID: "formatting-mixed-in", Severity: criteria.Consider,
 		Summary: "Most of the changed lines differ only in whitespace, and they hide the ones that do not.",
 		Detail: "Reformatting in a commit of its own can be skimmed, and skipped by `git blame`. " +
-			"Lines that the change itself forces to move are spared: a block that it wraps or unwraps, and columns that it widens.",
+			"Lines that the change itself forces to move are spared: a block that it wraps or unwraps, and columns that it widens. " +
+			"So is a commit whose subject announces a formatter's run and nothing else.",
 	},
 	Thresholds: []*Threshold{formattingShare, formattingLines, logicLines},
 	Run: func(in *Input) []report.Finding {
@@ -41,6 +42,9 @@ var formattingMixedIn = &Check{
 }
 
 func mixedFormatting(in *Input, change *index.Change) []report.Finding {
+	if len(change.Parts) == 1 && announcesFormatting(change.Parts[0].Message.Subject) {
+		return nil
+	}
 	var total, most reformatting
 	var where string
 	for _, file := range change.Files {
@@ -66,6 +70,19 @@ func mixedFormatting(in *Input, change *index.Change) []report.Finding {
 		Message: fmt.Sprintf("%d lines change only in whitespace (%d in this file), around %d that change in substance", total.whitespace, most.whitespace, logic),
 		Fix:     "Commit the reformatting on its own.",
 	}}
+}
+
+// announcesFormatting reports whether a subject promises nothing else. A
+// formatter's sweep also splits strings and merges imports, which reads as logic.
+func announcesFormatting(subject string) bool {
+	const (
+		formatting = " format formats formatted formatting reformat reformatted fmt gofmt gofumpt rustfmt prettier black clang spotless "
+		filler     = " a all apply chore code codebase everything files run source sources style the tree use using whole with "
+	)
+	words := slices.DeleteFunc(outline.Words(subject), func(word string) bool {
+		return isListed(filler, word) || strings.Trim(word, "0123456789") == ""
+	})
+	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !isListed(formatting, word) })
 }
 
 // reformatting sorts a file's changed lines. An edited line counts once, and a

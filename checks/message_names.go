@@ -60,7 +60,7 @@ var (
 
 // changeWords announce that what follows is a part of the change.
 const changeWords = " add added adding adds calls change changes create creates delete deleted deletes drop dropped drops " +
-	"export exports expose exposes extract extracted extracts fix fixed fixes implement implemented implements introduce introduced introduces " +
+	"export exports expose exposes extract extracted extracts fix fixed fixes implement implements introduce introduced introduces " +
 	"move moved moves new now refactor refactored refactors remove removed removes rename renamed renames replace replaced replaces " +
 	"rewrite rewrites see split update updated updates use uses wire wires "
 
@@ -135,6 +135,8 @@ func namesIn(word string) (names []string) {
 	word = strings.Trim(strings.TrimPrefix(word, "./"), "()")
 	switch {
 	case strings.Contains(word, "*") || strings.Contains(strings.ToLower(word), "xxx"): // a family of names
+		return nil
+	case strings.HasPrefix(word, "-"), strings.HasPrefix(word, ".") && strings.Contains(word, "/") && !isFileName(word): // a flag; a tool's folder
 		return nil
 	case isFileName(word) && isFileName(path.Dir(word)): // a.go/b.go
 		return []string{path.Base(word)}

@@ -50,6 +50,19 @@ func TestFormattingMixedIn(t *testing.T) {
 	}
 }
 
+func TestFormattingMixedInReadsTheCommits(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Commit("Start", gittest.Files{"a.js": numberedLines(25, "call(%d, a);")})
+	respaced, logic := numberedLines(25, "call( %d,a );"), numberedLines(12, "other(%d);")
+	repo.Stage(gittest.Files{"a.js": respaced + logic})
+	expectOfMessages(t, "formatting-mixed-in", repo, []string{"Reformat and fix the loop", "Fix the date format"}, []string{"style: run prettier (#12)"})
+	repo.Commit("Respace", gittest.Files{"a.js": respaced})
+	repo.Commit("Call the others", gittest.Files{"a.js": respaced + logic})
+	if found := findingsOf(t, "formatting-mixed-in", repo, gitsrc.Spec{Revision: "HEAD~2..HEAD"}); len(found) > 0 {
+		t.Errorf("the commits keep them apart, but got %v", found)
+	}
+}
+
 func TestHistoryCoupledFile(t *testing.T) {
 	repo := gittest.New(t)
 	repo.Commit("Start", gittest.Files{"README": "hello"})

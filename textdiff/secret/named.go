@@ -63,7 +63,7 @@ func (s *scanner) element(i int) {
 	}
 }
 
-// argument reads a string that opens at i after a name with no operator, as in
+// argument reads the strings from i on, after a name with no operator, as in
 // Setenv("API_KEY", "…"), setPassword("…") and #define TOKEN "…". Lists and
 // prose look the same, so only a convincing value counts.
 func (s *scanner) argument(i int) {
@@ -74,9 +74,15 @@ func (s *scanner) argument(i int) {
 	if s.text[end-1] == ',' {
 		end--
 	}
-	if _, role := s.nameBefore(end); role != noRole && role != header {
-		if end := s.valueEnd(i+1, s.text[i:i+1]); role.convinces(s.text[i+1 : end]) {
-			s.literal(role, i+1, end)
+	_, role := s.nameBefore(end)
+	for quote := s.text[i : i+1]; role != noRole && role != header; {
+		end := s.valueEnd(i+1, quote)
+		if !role.convinces(s.text[i+1 : end]) {
+			return
+		}
+		s.literal(role, i+1, end)
+		if i = end + len(`", `); !strings.HasPrefix(s.text[end:], quote+", "+quote) {
+			return
 		}
 	}
 }

@@ -81,6 +81,13 @@ func TestMasksWhatItDoesNotReport(t *testing.T) {
 	}
 }
 
+func TestMasksEveryKeyOfACall(t *testing.T) {
+	got := Redact(`allowAPIKey("` + random(hex, 32) + `", "` + random(hex, 40) + `", "admin")`)
+	if want := `allowAPIKey("[redacted]", "[redacted]", "admin")`; got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestLeavesCodeAlone(t *testing.T) {
 	for _, text := range []string{
 		"password := config.Password", "password: string;", "token: uint64", "Token: token2,", "connect(password=password)",
