@@ -182,7 +182,7 @@ func (c *Checked) checkTypes(universe map[string]*types.Package, bodies bool) {
 		},
 	}
 	c.Types, _ = config.Check(c.Package.Path, c.Fset, c.Syntax, c.Info) // errors went to config.Error
-	if bodies && c.Package.Module != nil && len(c.Package.Others) == 0 && c.root == "" {
+	if bodies && c.Package.Module != nil && !c.Package.Module.isGoItself() && len(c.Package.Others) == 0 && c.root == "" {
 		c.requireBodies()
 	}
 }
@@ -230,7 +230,7 @@ func (i importer) Import(written string) (*types.Package, error) {
 	}
 	own := i.from.Module.importPath(i.from.dir)
 	slashed := "/" + imported.Path + "/"
-	if at := strings.LastIndex(slashed, "/internal/"); at >= 0 && i.from.Module.Path != "std" && i.from.Module.Path != "cmd" &&
+	if at := strings.LastIndex(slashed, "/internal/"); at >= 0 && !i.from.Module.isGoItself() &&
 		(at == 0 || !strings.HasPrefix("/"+own+"/", slashed[:at+1])) {
 		return nil, errors.New("use of internal package not allowed")
 	}

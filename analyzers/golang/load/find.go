@@ -139,7 +139,7 @@ func (b *build) findNearby(importPath string) (*Package, error) {
 	switch invalid := module.CheckImportPath(importPath); {
 	case invalid != nil:
 		p.Module, p.dir, p.missing = nil, "", fmt.Errorf("%w: %w", errNoPackage, invalid)
-	case looksStandard(importPath) && b.modules["std"] == nil && holdsGo(library):
+	case looksStandard(importPath) && (p.Module == nil || !p.Module.isGoItself()) && holdsGo(library):
 		p.Module, p.dir, p.standard, p.Pinned = nil, library, true, true
 		p.Shape = text(cache.KeyOf(b.platform, importPath))
 	case p.dir != "" || b.vendored:

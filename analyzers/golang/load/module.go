@@ -66,6 +66,9 @@ func (l *Loader) read(file string) ([]byte, error) {
 	return data, err
 }
 
+// isGoItself reports whether the go command grants the module its own exceptions.
+func (m *Module) isGoItself() bool { return m.Path == "std" || m.Path == "cmd" }
+
 // importPath returns the path by which the package in dir is imported.
 func (m *Module) importPath(dir string) string {
 	below := dir
