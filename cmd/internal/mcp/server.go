@@ -47,6 +47,7 @@ func New(options Options) *sdk.Server {
 		s.addReview,
 		s.addAnswer,
 		s.addRules,
+		s.addComments,
 	} {
 		add(served)
 	}

@@ -52,6 +52,11 @@ func TestOnlyTheButtonSpendsTokens(t *testing.T) {
 	page.choose("#rule", "nil-or-bounds")
 	page.lacks(".finding")
 
+	page.click(`.tabs [href="#transcript"]`)
+	page.click("#transcript-view summary")
+	page.sees(".exchange", "def greet(name):")
+	page.sees(".exchange", "Strip it first.")
+
 	asked := len(model.Requests())
 	open(t, c.URL()).sees(".finding", "wrong-logic")
 	wantAll(t, c.send("GET", c.URL()+"api/export", "").body, "must-fix `wrong-logic` at `app.py:42`", "> Fix: Strip it first.")

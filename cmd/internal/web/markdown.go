@@ -26,7 +26,9 @@ type node struct {
 	Children []node `json:"children,omitempty"`
 }
 
-var markdownParser = sync.OnceValue(func() parser.Parser { return parser.New(parser.WithExtensions(extension.GFMParser)) })
+var markdownParser = sync.OnceValue(func() parser.Parser {
+	return parser.New(parser.WithExtensions(extension.NewGFMParser()))
+})
 
 // markdown parses text as GitHub does a comment, except that HTML stays text
 // and an image becomes a link.

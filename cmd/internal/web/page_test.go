@@ -1,6 +1,7 @@
 package web
 
 import (
+	"math"
 	"strings"
 	"testing"
 
@@ -68,6 +69,25 @@ func TestADraftHoldsTheCodeStill(t *testing.T) {
 	page.sees("#banner", "The code has changed")
 	page.write("ame this.")
 	page.sees(`[data-new="42"] + .notes .thread`, "Rename this.")
+}
+
+func TestTheReadersPlaceHoldsWhenACommentArrivesAbove(t *testing.T) {
+	repo := newTopic(t)
+	repo.Commit("Add the rows", gittest.Files{"rows.py": numbered("row", 400)})
+	agent := serve(t, repo, staticOnly)
+	page := open(t, agent.URL())
+	page.settled()
+	const top = `document.querySelector('[data-path="rows.py"] [data-new="200"]').getBoundingClientRect().top`
+	page.until(`document.querySelector('[data-path="rows.py"] [data-new="200"]')`)
+	run(page, chromedp.Evaluate[float64](`document.getElementById('scroller').scrollTop = `+top+` - 400`))
+	page.sees(`[data-path="rows.py"] [data-new="200"]`, "")
+	before := run(page, chromedp.Evaluate[float64](top))
+	call[comments.Comment](agent, "POST", "comments", `{"file": "app.py", "line": 41, "body": "Look."}`)
+	call[comments.Comment](agent, "POST", "comments", `{"file": "rows.py", "line": 170, "body": "And here."}`)
+	page.until(`document.getElementById('comment-2')`)
+	if after := run(page, chromedp.Evaluate[float64](top)); math.Abs(after-before) > 1 {
+		t.Errorf("line 200 went from %v to %v", before, after)
+	}
 }
 
 func TestReadingWithTheKeyboard(t *testing.T) {

@@ -83,6 +83,15 @@ func (s *Server) repository(r *http.Request) (Repository, error) {
 	return Repository{}, comments.NotFound("there is no repository %q: give one from api/repos as repo", name)
 }
 
+// open opens the repository that a request names. The caller closes it.
+func (s *Server) open(r *http.Request) (*gitsrc.Repo, error) {
+	repository, err := s.repository(r)
+	if err != nil {
+		return nil, err
+	}
+	return gitsrc.Open(r.Context(), repository.Dir)
+}
+
 func (s *Server) listRepositories(*http.Request) ([]string, error) {
 	names := make([]string, len(s.repositories))
 	for i, repository := range s.repositories {
@@ -99,11 +108,7 @@ type branchList struct {
 }
 
 func (s *Server) listBranches(r *http.Request) (branchList, error) {
-	repository, err := s.repository(r)
-	if err != nil {
-		return branchList{}, err
-	}
-	repo, err := gitsrc.Open(r.Context(), repository.Dir)
+	repo, err := s.open(r)
 	if err != nil {
 		return branchList{}, err
 	}
@@ -118,7 +123,7 @@ func (s *Server) listBranches(r *http.Request) (branchList, error) {
 			list.Branches = append(list.Branches, branch.Name)
 		}
 	}
-	if list.Resume, err = repository.Store.Resume(branches.Current); err != nil {
+	if list.Resume, err = comments.StoreIn(repo.CommonDir).Resume(branches.Current); err != nil {
 		return list, err
 	}
 	if !slices.Contains(list.Branches, list.Resume) {

@@ -94,10 +94,11 @@ func (s *Server) routes() http.Handler {
 		"PUT /api/reviewed":                         answer(s.setReviewed),
 		"POST /api/preview":                         answer(preview),
 
-		"GET /api/findings":  answer(s.findings),
-		"POST /api/findings": answer(s.findings),
-		"GET /api/export":    s.serveExport,
-		"GET /api/bench":     answer(s.runBench),
+		"GET /api/findings":   answer(s.findings),
+		"POST /api/findings":  answer(s.findings),
+		"GET /api/export":     s.serveExport,
+		"GET /api/transcript": answer(s.readTranscript),
+		"GET /api/bench":      answer(s.runBench),
 	} {
 		mux.Handle(pattern, handler)
 	}

@@ -9,6 +9,7 @@ import { openDraft } from './draft.js';
 import { icon, iconButton } from './icons.js';
 import { preview } from './preview.js';
 import { contextLines } from './rows.js';
+import { holdingStill } from './scroll.js';
 import { write } from './session.js';
 import { isSplit, state } from './state.js';
 import { lineCounts, noteCounts } from './tally.js';
@@ -122,8 +123,10 @@ export class Card {
     const signature = [this.file.version, isSplit(), this.#expanded.size, this.#withheld(), ...annotations.map((one) => one.signature)].join();
     if (signature === this.#drawn) return;
     this.#drawn = signature;
-    keepingFocus(() => fill(this.#body, this.#content(annotations)));
-    this.#body.style.height = '';
+    holdingStill(this.element, () => {
+      keepingFocus(() => fill(this.#body, this.#content(annotations)));
+      this.#body.style.height = '';
+    });
   }
 
   #content(annotations) {

@@ -5,6 +5,7 @@ import './bench.js';
 import './header.js';
 import './overview.js';
 import './toolbar.js';
+import './transcript.js';
 import { start } from './session.js';
 import { update } from './state.js';
 

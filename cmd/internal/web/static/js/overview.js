@@ -8,6 +8,7 @@ import { reveal } from './files.js';
 import { prose } from './finding.js';
 import { icon, iconButton } from './icons.js';
 import { excerpt, markdown } from './markdown.js';
+import { holdingStill } from './scroll.js';
 import { write } from './session.js';
 import { state, watch } from './state.js';
 import { noteCounts } from './tally.js';
@@ -82,7 +83,8 @@ function machine() {
 }
 
 function draw() {
-  keepingFocus(() => fill(byId('overview'), content()));
+  const overview = byId('overview');
+  holdingStill(overview, () => keepingFocus(() => fill(overview, content())));
 }
 
 function content() {
