@@ -46,8 +46,11 @@ func (r *Report) Verdict() string {
 	return "No issues found."
 }
 
-// MarkdownHead is a heading, the verdict, and what was not read.
-func (r *Report) MarkdownHead() string {
+// MarkdownHead is MarkdownStatus under a heading.
+func (r *Report) MarkdownHead() string { return "## Review\n\n" + r.MarkdownStatus() }
+
+// MarkdownStatus is the verdict, and what was not read.
+func (r *Report) MarkdownStatus() string {
 	const listed = 2 * namesPerReason
 	var lines []string
 	for _, kind := range r.gapKinds() {
@@ -68,7 +71,7 @@ func (r *Report) MarkdownHead() string {
 		lines = append(lines, fmt.Sprintf("- since the baseline: %d resolved, %d persisting, %d new, %d unchecked",
 			len(b.Resolved), len(b.Persisting), len(b.New), len(b.Unchecked)))
 	}
-	return strings.TrimSpace("## Review\n\n**" + r.Verdict() + "**\n\n" + strings.Join(lines, "\n"))
+	return strings.TrimSpace("**" + r.Verdict() + "**\n\n" + strings.Join(lines, "\n"))
 }
 
 // Markdown writes the finding. A comment beside the line needs neither its

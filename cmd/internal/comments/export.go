@@ -3,7 +3,6 @@ package comments
 import (
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"review/report"
@@ -28,17 +27,9 @@ func Export(target Target, notes Notes, findings *report.Report) string {
 	for _, thread := range open {
 		blocks = append(blocks, exportThread(thread)...)
 	}
-	if len(findings.Findings) > 0 {
-		blocks = append(blocks, "## Findings")
-	}
+	blocks = append(blocks, "## Findings", findings.MarkdownStatus())
 	for _, finding := range findings.Findings {
 		blocks = append(blocks, exportFinding(finding)...)
-	}
-	if findings.Status == report.Incomplete {
-		blocks = append(blocks, "## Not checked", "The machine's review is incomplete, so there may be more findings.")
-		for _, gap := range slices.Concat(findings.Failed, findings.Skipped) {
-			blocks = append(blocks, "- "+report.MarkdownCode(gap.Name)+": "+report.MarkdownCode(gap.Reason))
-		}
 	}
 	return report.InertLines(secret.Redact(strings.Join(blocks, "\n\n"))) + "\n"
 }

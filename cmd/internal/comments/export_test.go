@@ -28,7 +28,7 @@ func TestNoTextChangesTheExportsStructure(t *testing.T) {
 				t.Fatalf("a snippet was altered:\n%s", exported)
 			}
 		}
-		const want = "Heading Paragraph Heading Blockquote Heading Heading CodeBlock Paragraph Blockquote Heading Heading CodeBlock Blockquote"
+		const want = "Heading Paragraph Heading Blockquote Heading Heading CodeBlock Paragraph Blockquote Heading Paragraph Heading CodeBlock Blockquote"
 		if strings.Join(shape, " ") != want || strings.ContainsAny(exported, "\r\x1b") {
 			t.Fatalf("blocks %v in:\n%s", shape, exported)
 		}

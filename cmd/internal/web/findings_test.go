@@ -36,7 +36,7 @@ func TestOnlyTheButtonSpendsTokens(t *testing.T) {
 	c := serve(t, newTopic(t), flags)
 	page := open(t, c.URL())
 	page.sees(".panel", "run the model jobs to read the rest")
-	wantAll(t, c.send("GET", c.URL()+"api/export", "").body, "0 findings", "## Not checked")
+	wantAll(t, c.send("GET", c.URL()+"api/export", "").body, "0 findings", "The review is incomplete.")
 	if asked := len(model.Requests()); asked > 0 {
 		t.Fatalf("opening the page and exporting made %d requests", asked)
 	}
