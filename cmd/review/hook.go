@@ -14,6 +14,7 @@ import (
 	"review/cmd/internal/hook"
 	"review/cmd/internal/pipeline"
 	"review/cmd/internal/settings"
+	"review/cmd/internal/terminal"
 	"review/gitsrc"
 	"review/report"
 )
@@ -48,6 +49,9 @@ func installHook(ctx context.Context, c *cli.Command) error {
 	}
 	// A hook with a bad option would let every commit through.
 	catalogue, err := pipeline.OpenCatalogue(ctx, "", settingsOf(c))
+	if err == nil && catalogue.Provider != "" {
+		_, err = catalogue.NewProvider(nil, new(terminal.Status))
+	}
 	if err != nil {
 		return err
 	}

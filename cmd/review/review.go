@@ -11,6 +11,7 @@ import (
 
 	"review/cmd/internal/pipeline"
 	"review/cmd/internal/terminal"
+	"review/jobs/provider"
 	"review/report"
 )
 
@@ -76,6 +77,15 @@ func reviewAndPrint(ctx context.Context, request pipeline.Request, out output) e
 	}
 	if err := out.print(outcome); err != nil {
 		return err
+	}
+	if outcome.NoProvider && out.format.Name == report.Text.Name && request.Change.MessageFile == "" && canOffer() {
+		if request.Flags.Provider, err = offerChain(ctx); err != nil {
+			return err
+		}
+		if request.Flags.Provider == provider.Chain {
+			return reviewAndPrint(ctx, request, out)
+		}
+		outcome.NoProvider = request.Flags.Provider == ""
 	}
 	advise(request, outcome)
 	return out.gate.judge(request, outcome)

@@ -9,6 +9,9 @@ import (
 	"sync"
 )
 
+// DefaultChain is what the chain provider tries unless the user has a list.
+var DefaultChain = []Choice{{Provider: "api"}, {Provider: "claude"}, {Provider: "pi"}}
+
 // chain tries its links in order, and stays with the first that answers.
 // Requests do not wait for that choice: each goes to the current link.
 type chain struct {
@@ -25,7 +28,7 @@ type chain struct {
 func newChain(config Config) (Provider, error) {
 	choices := config.Chain
 	if len(choices) == 0 {
-		choices = []Choice{{Provider: "api"}, {Provider: "claude"}, {Provider: "pi"}}
+		choices = DefaultChain
 	}
 	c := &chain{config: config}
 	for _, choice := range choices {

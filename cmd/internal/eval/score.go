@@ -76,7 +76,9 @@ type Outcome struct {
 // standing, are those that were reported, and the rest were retracted.
 func (o *Outcome) tally(findings []report.Finding, standing int, labels []Label, pairs []pair) {
 	o.byRule = map[string]Score{}
-	count := func(rule string, score Score) { o.Score, o.byRule[rule] = o.Score.plus(score), o.byRule[rule].plus(score) }
+	count := func(rule string, score Score) {
+		o.Score, o.byRule[rule] = o.Score.plus(score), o.byRule[rule].plus(score)
+	}
 	holders := assign(len(findings), pairs)
 	scoredAs := map[int]string{}
 	for l, label := range labels {

@@ -17,10 +17,7 @@ var noProvider = report.Gap{Name: Jobs, Reason: "no model provider is named, so 
 
 // NewProvider makes the provider that the settings name, without contacting it.
 func (c *Catalogue) NewProvider(store *cache.Store, observer Observer) (provider.Provider, error) {
-	config := provider.Config{Name: c.Provider, Model: c.Model, Notice: observer.Notice, Store: store, Fresh: c.Fresh}
-	for _, link := range c.Chain {
-		config.Chain = append(config.Chain, provider.Choice(link))
-	}
+	config := provider.Config{Name: c.Provider, Model: c.Model, Chain: c.Chain, Notice: observer.Notice, Store: store, Fresh: c.Fresh}
 	model, err := provider.New(config)
 	return model, Usage(err)
 }

@@ -23,12 +23,16 @@ type stage struct {
 func (r *run) stages(ctx context.Context) (report.Result, error) {
 	stages := []stage{{Checks, r.check}, {Analyzers, r.analyze}, {Jobs, r.askModels}}
 	results, errs := make([]report.Result, len(stages)), make([]error, len(stages))
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	var group sync.WaitGroup
 	for i, s := range stages {
 		group.Go(func() {
 			started := time.Now()
 			r.Observer.Progress(s.name, "running")
-			results[i], errs[i] = s.run(ctx)
+			if results[i], errs[i] = s.run(ctx); errs[i] != nil {
+				cancel()
+			}
 			r.Observer.Done(s.name, time.Since(started))
 		})
 	}

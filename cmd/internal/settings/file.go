@@ -17,6 +17,7 @@ import (
 	"review/checks"
 	"review/criteria"
 	"review/gitsrc"
+	"review/jobs/provider"
 	"review/textdiff"
 )
 
@@ -28,12 +29,12 @@ type policy = checks.Policy
 // userConfig is what the user's own file may set.
 type userConfig struct {
 	policy
-	Link
-	Chain        []Link   `toml:"chain"`
-	Budget       int      `toml:"budget"`
-	Timeout      Duration `toml:"timeout"`
-	Concurrency  int      `toml:"concurrency"`
-	SemgrepRules string   `toml:"semgrep_rules"`
+	provider.Choice
+	Chain        []provider.Choice `toml:"chain"`
+	Budget       int               `toml:"budget"`
+	Timeout      Duration          `toml:"timeout"`
+	Concurrency  int               `toml:"concurrency"`
+	SemgrepRules string            `toml:"semgrep_rules"`
 }
 
 var (

@@ -17,6 +17,7 @@ import (
 	"review/checks"
 	"review/criteria"
 	"review/gitsrc"
+	"review/jobs/provider"
 )
 
 // The limits that apply unless the user sets others.
@@ -44,7 +45,7 @@ type Flags struct {
 // Settings are the choices in force.
 type Settings struct {
 	Flags
-	Chain        []Link
+	Chain        []provider.Choice
 	SemgrepRules string
 	Exclude      []string
 	// Off are the rules that config files switch off. Naming one in Only
@@ -55,12 +56,6 @@ type Settings struct {
 	Criteria   *criteria.Set
 	// Named lists the rule ids in config files, for the catalogue to check.
 	Named []Name
-}
-
-// Link is one provider that `chain` tries.
-type Link struct {
-	Provider string `toml:"provider"`
-	Model    string `toml:"model"`
 }
 
 // Name is a rule id and the file that it stands in.
@@ -113,7 +108,8 @@ func Load(flags Flags, tree *gitsrc.Tree) (*Settings, error) {
 	if s.Criteria, err = criteria.Load(userCriteria, projectCriteria, flagCriteria); err != nil {
 		return nil, err
 	}
-	s.chooseModel(Link{flags.Provider, flags.Model}, Link{os.Getenv("REVIEW_PROVIDER"), os.Getenv("REVIEW_MODEL")}, user.Link)
+	s.chooseModel(provider.Choice{Provider: flags.Provider, Model: flags.Model},
+		provider.Choice{Provider: os.Getenv("REVIEW_PROVIDER"), Model: os.Getenv("REVIEW_MODEL")}, user.Choice)
 	s.Budget = cmp.Or(flags.Budget, user.Budget, DefaultBudget)
 	s.Timeout = cmp.Or(flags.Timeout, time.Duration(user.Timeout), DefaultTimeout)
 	serial := 0
@@ -128,11 +124,11 @@ func Load(flags Flags, tree *gitsrc.Tree) (*Settings, error) {
 
 // chooseModel takes the strongest provider. A weaker layer's model counts only
 // if it was not meant for another provider.
-func (s *Settings) chooseModel(layers ...Link) {
+func (s *Settings) chooseModel(layers ...provider.Choice) {
 	s.Provider, s.Model = "", ""
 	for _, layer := range layers {
-		provider := strings.ToLower(strings.TrimSpace(layer.Provider))
-		if s.Provider = cmp.Or(s.Provider, provider); provider == "" || provider == s.Provider {
+		name := strings.ToLower(strings.TrimSpace(layer.Provider))
+		if s.Provider = cmp.Or(s.Provider, name); name == "" || name == s.Provider {
 			s.Model = cmp.Or(s.Model, strings.TrimSpace(layer.Model))
 		}
 	}

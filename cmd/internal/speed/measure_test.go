@@ -34,7 +34,9 @@ type measure struct {
 	memory int64 // the peak of the program or its largest child, in bytes
 }
 
-func (m measure) String() string { return fmt.Sprintf("%s | %d MB", milliseconds(m.wall), m.memory/1e6) }
+func (m measure) String() string {
+	return fmt.Sprintf("%s | %d MB", milliseconds(m.wall), m.memory/1e6)
+}
 
 func milliseconds(d time.Duration) string { return fmt.Sprintf("%.0f ms", d.Seconds()*1000) }
 
@@ -94,7 +96,9 @@ func (s *site) time(cmd *exec.Cmd) measure {
 
 func (s *site) review(args ...string) measure { return s.time(s.command(*binary, args...)) }
 
-func (s *site) read(file string) string { return string(check(os.ReadFile(filepath.Join(s.Dir, file)))) }
+func (s *site) read(file string) string {
+	return string(check(os.ReadFile(filepath.Join(s.Dir, file))))
+}
 
 func check[T any](value T, err error) T {
 	if err != nil {
