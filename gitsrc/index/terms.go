@@ -60,17 +60,12 @@ func termsOf(text string, o *outline.Outline) termSet {
 			*slot, terms = t, append(terms, t)
 		}
 	}
-	start := 0
-	for i, r := range text {
-		if !isWordRune(r) {
-			if start < i && !unicode.IsDigit(rune(text[start])) {
-				add(mentions, text[start:i])
-			}
-			start = i + utf8.RuneLen(r)
+	for at := 0; at < len(text); {
+		end := wordEnd(text, at)
+		if end > at && (text[at] < '0' || text[at] > '9') {
+			add(mentions, text[at:end])
 		}
-	}
-	if start < len(text) {
-		add(mentions, text[start:])
+		at = end + 1 // into a rune at worst, whose other bytes start no word
 	}
 	for i := 0; o != nil && i < len(o.Decls); i++ {
 		decl := &o.Decls[i]
@@ -94,9 +89,20 @@ func termsOf(text string, o *outline.Outline) termSet {
 	return set
 }
 
-func isWordRune(r rune) bool {
-	if r < utf8.RuneSelf {
-		return r == '_' || 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9'
+// wordEnd returns where the letters, digits and underscores from at on end.
+func wordEnd(text string, at int) int {
+	for at < len(text) {
+		if c := text[at]; (c|0x20)-'a' < 26 || c-'0' < 10 || c == '_' {
+			at++
+			continue
+		} else if c < utf8.RuneSelf {
+			break
+		}
+		r, size := utf8.DecodeRuneInString(text[at:])
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+			break
+		}
+		at += size
 	}
-	return unicode.IsLetter(r) || unicode.IsDigit(r)
+	return at
 }
