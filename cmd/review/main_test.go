@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"review/jobs/provider/providertest"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"review": main}) }
@@ -18,6 +20,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"review": mai
 var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
 	"api":    apiCommand,
 	"commit": commitCommand,
+	"model":  modelCommand,
 	"schema": schemaCommand,
 	"status": statusCommand,
 }
@@ -88,5 +91,16 @@ func statusCommand(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	if got != args[0] {
 		ts.Fatalf("exit status %s, want %s", got, args[0])
+	}
+}
+
+// modelCommand is `model`: it points the api and openai providers at a loopback
+// server that finds nothing.
+func modelCommand(ts *testscript.TestScript, _ bool, _ []string) {
+	server := providertest.Start(providertest.Clean)
+	ts.Defer(server.Close)
+	for _, variable := range server.Env() {
+		name, value, _ := strings.Cut(variable, "=")
+		ts.Setenv(name, value)
 	}
 }
