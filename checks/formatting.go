@@ -62,7 +62,8 @@ func mixedFormatting(in *Input, change *index.Change) []report.Finding {
 	for _, file := range change.Files {
 		logic += logicLinesOf(file)
 	}
-	if float64(logic) < in.Threshold(logicLines) {
+	// A space put into a word changes the words too, but is counted already.
+	if logic = min(logic, total.other); float64(logic) < in.Threshold(logicLines) {
 		return nil
 	}
 	return []report.Finding{{

@@ -50,10 +50,10 @@ var messageNamesUnknown = &Check{
 var (
 	// notOurs matches links, addresses, mentions, other projects' issues,
 	// quoted output, paths outside the repository, patterns, branches and the
-	// names of other programs' rules and modes.
+	// names of other programs' options and rules.
 	notOurs = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\w+://\S+|\S*@\S+|\S+#\d+|\b(?:\w[\w-]*\.)+(?:com|org|net|io|dev|in)/\S+|"[^"\n]*"|\B[~/$][\w/.-]+|\w:\\\S+|` +
-			`\S+\{\S+|\b(?:fix|feat|feature|bugfix|origin)/\S+|\S+\s+(?:warn|warnings?|lint|rule|mode)\b|\b(?:camelCase|snake_case)\b`)
+			`\S+\{\S+|<\w+>|\b(?i:enable|disable)\s+\S+|\b[a-z]+\.[a-z]+\.sh\b|\b(?:fix|feat|feature|bugfix|origin)/\S+|\S+\s+(?:warn|warnings?|lint|rule|mode)\b|\b(?:camelCase|snake_case)\b`)
 	})
 	nameShape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`?[\\w./*-]*[\\w*](?:\\(\\))?[(`]?") })
 )
@@ -80,7 +80,7 @@ func (s *sentence) read(word string) {
 	switch {
 	case word == "-" || word == "*" || strings.HasSuffix(word, ".") && !isListed(" e.g. i.e. ", strings.TrimPrefix(word, "(")):
 		*s = sentence{}
-	case isListed(" instead without avoid avoids than not never ", word):
+	case isListed(" instead without avoid avoids than not never which ", word):
 		*s = sentence{begun: true, denied: reach}
 	case s.denied <= 0 && (isListed(changeWords, word) || !s.begun && word == "call"):
 		*s = sentence{begun: true, announced: reach}

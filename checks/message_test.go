@@ -112,6 +112,7 @@ func TestMessageNamesUnknown(t *testing.T) {
 		"Support gRPC on macOS, GitHub, x86_64 and Node.js", "Read and/or write", "Add it\n\nSee https://example.com/some_page/a.md by @some_one.",
 		"Add it\n\n    panic in runtime.goPanic()", "Add it\n\nThe kernel has a bug where posix_spawn hangs.", "Add the NewXxx functions",
 		"Follow Old-Design.md", "Fill build/report.json", "Add it\n\nIt is a field, instead of adding pre_merge.",
-		"Fix a ZeroDivisionError", "Add -DSTATIC_BUILD", "Ignore .tool/run_state.lock", "Silence the unused_result warning", "Add it\n\nIt now respects NO_COLOR.",
+		"Fix a ZeroDivisionError", "Enable disallow_untyped_calls", "Use Mock(<some_handler>)",
+		"Add -DSTATIC_BUILD", "Ignore .tool/run_state.lock", "Silence the unused_result warning", "Add it\n\nIt now respects NO_COLOR.",
 	})
 }

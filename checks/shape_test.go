@@ -36,6 +36,7 @@ func TestFormattingMixedIn(t *testing.T) {
 		"formatting only":  {old, numberedLines(25, "\tcall(%d, a);"), ""},
 		"with punctuation": {old + numberedLines(12, "f('%d')"), numberedLines(25, "\tcall(%d, a);") + numberedLines(12, `f("%d");`), ""},
 		"lines sorted":     {old + logic, numberedLines(25, "\tcall(%d, a);") + "same();\n" + logic, ""},
+		"words split":      {old, numberedLines(25, "  ca ll(%d, a);"), ""},
 		"mostly logic":     {old, numberedLines(25, "\tcall(%d, a);") + numberedLines(40, "x(%d);"), ""},
 		"wrapped in if":    {old, logic + "  if (a) {\n" + numberedLines(25, "    call(%d, a);") + "  }\n", ""},
 		"columns widened":  {numberedLines(25, "  a%02d: 1,"), numberedLines(25, "  a%02d:    1,") + numberedLines(12, "  long%02d: 1,"), ""},

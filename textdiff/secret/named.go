@@ -111,6 +111,9 @@ func (s *scanner) assignment(i int) int {
 	}
 	if operator == "=" || operator == ":" {
 		tight := operator == "=" && start == after && !blank.has(text[i-1])
+		if name == "token" && i > len(name) && strings.IndexByte("?&;", text[i-len(name)-1]) >= 0 {
+			role = linkToken
+		}
 		// Reading a long value again at each operator in it would take quadratic time.
 		const longValue = 200
 		if end := s.bare(role, start, tight && classesIn(name)&lower == 0); end-start > longValue {

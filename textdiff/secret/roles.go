@@ -9,11 +9,12 @@ import (
 type role int
 
 const (
-	noRole   role = iota
-	password      // chosen by a person, so it may be short and wordlike
-	token         // generated
-	header        // a token, perhaps after a scheme
-	anyKey        // "key" alone is more often a map's than a lock's
+	noRole    role = iota
+	password       // chosen by a person, so it may be short and wordlike
+	token          // generated
+	header         // a token, perhaps after a scheme
+	linkToken      // in a link, it mostly opens a badge or an image to all
+	anyKey         // "key" alone is more often a map's than a lock's
 )
 
 // roleOf goes by how a name ends: passwordFile and tokenURL hold no secret.
@@ -82,7 +83,7 @@ func (r role) convinces(value string) bool {
 	switch r {
 	case password:
 		return isStrongPassword(value)
-	case anyKey:
+	case anyKey, linkToken:
 		return false
 	case header:
 		if decoded, err := base64.StdEncoding.DecodeString(value); err == nil {

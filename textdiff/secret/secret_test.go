@@ -59,17 +59,18 @@ func TestFindsAndMasks(t *testing.T) {
 
 func TestMasksWhatItDoesNotReport(t *testing.T) {
 	for around, value := range map[string]string{
-		`password = "§"`:               "hunter2",
-		`password: §`:                  "hunter2",
-		`passphrase = "§"`:             "correct horse battery staple",
-		"export POSTGRES_PASSWORD=§":   "postgres",
-		"redis://:§@localhost":         "letmein",
-		"id: §":                        "AKIA" + "IOSFODNN7EXAMPLE",
-		`key = "§"`:                    random(hex, 32),
-		"GITHUB_TOKEN=§":               "ghp_" + strings.Repeat("x", 36),
-		"Authorization=Basic §":        "dXNlcm5hbWU6cGFzc3dvcmQ=",
-		"hashed_password: §":           "$2a$10$" + random(mixed, 53),
-		"Authorization: Basic §, more": "dXNlcjpwYXNz",
+		`password = "§"`:             "hunter2",
+		`password: §`:                "hunter2",
+		`passphrase = "§"`:           "correct horse battery staple",
+		"export POSTGRES_PASSWORD=§": "postgres",
+		"redis://:§@localhost":       "letmein",
+		"id: §":                      "AKIA" + "IOSFODNN7EXAMPLE",
+		`key = "§"`:                  random(hex, 32),
+		"https://host/logo.svg?alt=media&token=§": random(hex, 32),
+		"GITHUB_TOKEN=§":                          "ghp_" + strings.Repeat("x", 36),
+		"Authorization=Basic §":                   "dXNlcm5hbWU6cGFzc3dvcmQ=",
+		"hashed_password: §":                      "$2a$10$" + random(mixed, 53),
+		"Authorization: Basic §, more":            "dXNlcjpwYXNz",
 	} {
 		text := strings.Replace(around, "§", value, 1)
 		if found := Find(text); len(found) > 0 {
