@@ -73,7 +73,7 @@ func seeksCrash(file *index.File, test *outline.Decl) bool {
 		said += " " + comment.Text
 	}
 	if hasWord(said, " panic panics panicking crash crashes crashing smoke compile compiles compilation race races deadlock hang hangs leak leaks segfault ") ||
-		hasWord(test.Symbol()+" "+file.Path, " types typing typecheck benchmark example ") {
+		hasWord(test.Symbol()+" "+file.Path, " types typing typecheck benchmark example fuzz ") {
 		return true
 	}
 	return hasWord(said, " no not without never doesn don shouldn won ") && hasWord(said, " raise raises raising throw throws throwing error errors exception fail fails ")

@@ -35,8 +35,9 @@ var duplicateBody = &Check{
 		// Of several new copies, the first is the original.
 		pending := map[declAt]bool{}
 		var candidates []index.Ref
+		gained := bodiesGained(in)
 		for file, decl := range in.newFuncs() {
-			if decl.Tokens > 0 && float64(decl.Tokens) >= min(in.Threshold(sameBodyTokens), in.Threshold(sameShapeTokens)) && !isSample(file.Path) {
+			if decl.Tokens > 0 && gained[decl.Body] > 0 && float64(decl.Tokens) >= min(in.Threshold(sameBodyTokens), in.Threshold(sameShapeTokens)) && !isSample(file.Path) {
 				candidates = append(candidates, index.Ref{Path: file.Path, Outline: file.Outline, Decl: decl})
 				pending[declAt{file.Path, decl.Start}] = true
 			}
@@ -45,26 +46,30 @@ var duplicateBody = &Check{
 			if twinsOf[added.Shape] == nil {
 				twinsOf[added.Shape] = in.After.SameShape(added.Decl)
 			}
-			var closest index.Ref
-			best := unrelated
-			for _, twin := range twinsOf[added.Shape] {
-				if pending[declAt{twin.Path, twin.Start}] {
-					continue
-				}
-				if found := likenessOf(in, added, twin); found > best {
-					closest, best = twin, found
-				}
-				if best == sharableCopy {
-					break
-				}
-			}
+			closest, best := closestTwin(in, added, twinsOf[added.Shape], pending)
 			delete(pending, declAt{added.Path, added.Start})
-			if best != unrelated && !isExtracted(in, added, twinsOf[added.Shape]) {
+			if best != unrelated {
 				findings = append(findings, best.finding(in.File(added.Path), added.Decl, closest))
 			}
 		}
 		return findings
 	},
+}
+
+func closestTwin(in *Input, added index.Ref, twins []index.Ref, pending map[declAt]bool) (closest index.Ref, best likeness) {
+	const most = 50 // of each sort, so that a thousand copies cost no more apiece than a few
+	tried := map[bool]int{}
+	for _, twin := range twins {
+		identical := twin.Body == added.Body
+		if tried[identical] == most || pending[declAt{twin.Path, twin.Start}] {
+			continue
+		}
+		tried[identical]++
+		if found := likenessOf(in, added, twin); found > best {
+			closest, best = twin, found
+		}
+	}
+	return closest, best
 }
 
 type declAt struct {
@@ -124,18 +129,20 @@ func hasPlainHead(in *Input, test index.Ref) bool {
 
 func isMostlyData(decl *outline.Decl) bool { return 2*decl.Data > decl.End-decl.Start }
 
-// isExtracted reports whether the body has no more copies than before, as when
-// it moves out of a function that stays.
-func isExtracted(in *Input, added index.Ref, twins []index.Ref) bool {
-	copies := func(refs []index.Ref) (n int) {
-		for _, ref := range refs {
-			if ref.Body == added.Body {
-				n++
-			}
+// bodiesGained counts the copies of each body that the change adds on balance.
+// One that moves out of a function that stays gains none.
+func bodiesGained(in *Input) map[uint64]int {
+	gained := map[uint64]int{}
+	tally := func(o *outline.Outline, step int) {
+		for i := 0; o != nil && i < len(o.Decls); i++ {
+			gained[o.Decls[i].Body] += step
 		}
-		return n
 	}
-	return copies(in.Before.SameShape(added.Decl)) >= copies(twins)
+	for _, file := range in.Files {
+		tally(file.Outline, 1)
+		tally(file.OldOutline, -1)
+	}
+	return gained
 }
 
 const platforms = " aix android bsd darwin dragonfly freebsd illumos ios linux mac macos netbsd openbsd plan9 posix solaris sunos unix wasi wasip1 wasm " +

@@ -13,11 +13,10 @@ import (
 
 // testFate finds out where test code went. It reads the change only when asked.
 type testFate struct {
-	in *Input
-	// added holds the words that the change adds to tests and their data.
-	added func() wordSet
-	// loss is what the change takes out of the product.
-	loss func() productLoss
+	in    *Input
+	kept  map[*index.File]map[string]int
+	added func() testGain
+	loss  func() productLoss
 	// arrivals are the tests whose names stand on added lines.
 	arrivals func() []arrival
 }
@@ -57,7 +56,8 @@ type arrival struct {
 func newTestFate(in *Input) *testFate {
 	return &testFate{
 		in:    in,
-		added: sync.OnceValue(func() wordSet { return wordsAddedToTests(in) }),
+		kept:  map[*index.File]map[string]int{},
+		added: sync.OnceValue(func() testGain { return gainOf(in) }),
 		loss:  sync.OnceValue(func() productLoss { return lossOf(in) }),
 		arrivals: sync.OnceValue(func() (arrivals []arrival) {
 			for _, file := range in.Files {
@@ -81,12 +81,12 @@ func (f *testFate) explains(file *index.File, test *outline.Decl) bool {
 		f.isCarriedOver(file, test, text) || f.hasTwin(file, test)
 }
 
-// mayBeReworked reports whether the product changes enough, with new tests in
-// the file or without, for an old test to have lost its point.
+// mayBeReworked reports whether the product or the tests change so much that an
+// old test may have lost its point, or gone on in a form that cannot be told.
 func (f *testFate) mayBeReworked(file *index.File) bool {
 	const rework = 10 // fewer lines are a fix, which the old tests should survive
 	gainsTests := slices.ContainsFunc(f.arrivals(), func(other arrival) bool { return other.file == file })
-	return f.loss().lines >= rework || (f.loss().lines > 0 && gainsTests)
+	return f.loss().lines >= rework || f.added().lines >= rework || (f.loss().lines > 0 && gainsTests)
 }
 
 // hasSuccessor looks for a new test with the same body or a similar name, or
@@ -143,135 +143,74 @@ func sharedWords(a, b []string) (shared int) {
 // isCarriedOver reports whether other tests now have nearly all the words of
 // text, which is part of an old test, or half of those that were its own.
 func (f *testFate) isCarriedOver(file *index.File, test *outline.Decl, text string) bool {
-	adopted, common := wordSet{}, wordSet{}
-	for number, line := range file.Old.Lines {
-		switch now, kept := textdiff.MapLine(file.Hunks, number+1); {
-		case !kept:
-		case number+1 < test.Start || number+1 > test.End:
-			common.add(line)
-		default: // a diff may show a fold as the removal of only a test's first line
-			if holder := file.Outline.At(now); holder != nil && holder.Kind == outline.Test && holder.Name != test.Name && !isCommentLine(file.Outline.Comments, now) {
-				adopted.add(line)
-			}
+	words, own, adopted := wordSet{}.add(text), wordSet{}, wordSet{}
+	inside := map[string]int{}
+	for number := test.Start; number <= test.End; number++ {
+		now, kept := textdiff.MapLine(file.Hunks, number)
+		if !kept {
+			continue
+		}
+		for word := range identifiers(file.Old.Line(number)) {
+			inside[word]++
+		}
+		// A diff may show a fold as the removal of only a test's first line.
+		if holder := file.Outline.At(now); holder != nil && holder.Kind == outline.Test && holder.Name != test.Name && !isCommentLine(file.Outline.Comments, now) {
+			adopted.add(file.Old.Line(number))
 		}
 	}
-	words, own := wordSet{}.add(text), wordSet{}
 	for word := range words {
-		if !common[word] {
+		if f.keptWords(file)[word] == inside[word] {
 			own[word] = true
 		}
 	}
-	return words.shareIn(f.added(), adopted) >= 0.8 || own.shareIn(f.added(), adopted) >= 0.5
+	return words.shareIn(f.added().words, adopted) >= 0.8 || own.shareIn(f.added().words, adopted) >= 0.5
 }
 
-func wordsAddedToTests(in *Input) wordSet {
-	words := wordSet{}
+// keptWords counts the words on the lines of a file that the change leaves alone.
+func (f *testFate) keptWords(file *index.File) map[string]int {
+	if f.kept[file] == nil {
+		var lines []string
+		for i, line := range file.New.Lines {
+			if !file.Adds(i + 1) {
+				lines = append(lines, line)
+			}
+		}
+		f.kept[file] = usesIn(lines, nil)
+	}
+	return f.kept[file]
+}
+
+// testGain is what a change adds to tests and their data.
+type testGain struct {
+	words wordSet
+	lines int
+}
+
+func gainOf(in *Input) testGain {
+	gain := testGain{words: wordSet{}}
 	for _, file := range in.Files {
 		comments := commentsOf(file)
 		var last *outline.Decl
 		var switchedOff bool
+		isTestFile := servesTests(in, file.File, 0)
+		if !outline.IsFixture(file.Path) && strings.EqualFold(path.Ext(file.Path), ".md") {
+			continue // prose about tests
+		}
 		for number, line := range file.AddedLines() {
 			if decl := file.Outline.At(number); decl != last {
 				last, switchedOff = decl, isUncalled(file.Outline, decl)
 			}
-			if !switchedOff && !isCommentLine(comments, number) && servesTests(in, file.File, number) {
-				words.add(line)
+			if !switchedOff && !isCommentLine(comments, number) && (isTestFile || (last != nil && last.Testing)) {
+				gain.words.add(line)
+				gain.lines++
 			}
 		}
 	}
-	return words
+	return gain
 }
 
 // isUncalled spots a test that was switched off by losing its prefix or annotation.
 func isUncalled(o *outline.Outline, decl *outline.Decl) bool {
 	return decl != nil && decl.IsFunc() && decl.Kind != outline.Test && !decl.Implicit && len(decl.Asserts) > 0 &&
 		!slices.ContainsFunc(o.Decls, func(caller outline.Decl) bool { return slices.Contains(caller.Calls, decl.Name) })
-}
-
-// productLoss is what a change takes out of the code that tests are for.
-type productLoss struct {
-	declared wordSet  // the names of declarations that are gone
-	dropped  wordSet  // the words that a changed file no longer has
-	topics   wordSet  // the stems of the words in statements that are cut out, and not replaced
-	lines    int      // how many lines of code are removed or rewritten
-	files    []string // the titles of deleted files
-}
-
-func isProduct(file string) bool {
-	return outline.Language(file) != "" && !outline.IsTest(file) && !outline.IsFixture(file)
-}
-
-func fileTitle(file string) string {
-	return strings.Join(titleWords(strings.TrimSuffix(path.Base(file), path.Ext(file))), " ")
-}
-
-func lossOf(in *Input) productLoss {
-	loss := productLoss{declared: wordSet{}, dropped: wordSet{}, topics: wordSet{}}
-	for _, file := range in.Files {
-		if !isProduct(file.Path) {
-			continue
-		}
-		if file.Deleted() {
-			loss.files = append(loss.files, fileTitle(file.Path))
-		}
-		for _, decl := range file.Removed {
-			if !decl.Testing && len(in.After.Declaring(decl.Name)) < len(in.Before.Declaring(decl.Name)) {
-				loss.declared[decl.Name] = true
-			}
-		}
-		kept := wordSet{}.add(file.New.Text)
-		for _, hunk := range file.Hunks {
-			for number := hunk.OldStart; number < hunk.OldEnd(); number++ {
-				loss.addLine(file, number, kept, hunk.OldCount > 2*hunk.NewCount)
-			}
-		}
-	}
-	return loss
-}
-
-func (l *productLoss) addLine(file *index.File, number int, kept wordSet, isCut bool) {
-	line, holder := file.Old.Line(number), file.OldOutline.At(number)
-	if (holder != nil && holder.Testing) || (file.OldOutline != nil && isCommentLine(file.OldOutline.Comments, number)) {
-		return
-	}
-	l.lines++
-	for word := range identifiers(line) {
-		if !kept[word] {
-			l.dropped[word] = true
-		}
-	}
-	if isCut {
-		for _, word := range outline.Words(line) {
-			l.topics[stem(word)] = true
-		}
-	}
-}
-
-// usesRemovedCode reports whether the text names something that the product no longer has.
-func (f *testFate) usesRemovedCode(text string) bool {
-	for word := range identifiers(text) {
-		if f.loss().declared[word] || (f.loss().dropped[word] && len(word) > 3 && !slices.ContainsFunc(f.in.After.Mentioning(word), isProduct)) {
-			return true
-		}
-	}
-	return false
-}
-
-// namesRemovedCode covers the tests that reach their code by way of something
-// else: the test's file is named for a deleted one, or its title for what is cut out.
-func (f *testFate) namesRemovedCode(file *index.File, test *outline.Decl) bool {
-	loss := f.loss()
-	subject := fileTitle(file.Path)
-	if slices.Contains(loss.files, subject) || (file.Deleted() && loss.topics[subject]) {
-		return true
-	}
-	if len(loss.dropped) > 0 && slices.ContainsFunc(f.in.Parts, func(part *index.Change) bool { return strings.HasPrefix(part.Message.Subject, "Revert ") }) {
-		return true
-	}
-	named := 0
-	title := titleWords(test.Name)
-	for _, word := range title {
-		named += count(loss.topics[word])
-	}
-	return named >= 2 && 3*named >= len(title)
 }

@@ -18,7 +18,7 @@ var testDeleted = &Check{
 		Summary: "A test is removed, and the code that it tested stays.",
 		Detail: "Deleting a test is the quickest way to make it pass. There is one finding for each file. " +
 			"A test is spared if it is renamed, rewritten, moved, folded into another, or removed along with the code that it used or names. " +
-			"Where the same change reworks the code, the finding is consider.",
+			"Where the same change reworks ten lines or more of the code or the tests, the finding is consider.",
 	},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding

@@ -27,8 +27,9 @@ type goWalk struct {
 
 	place
 
-	dataEnd token.Pos // where the last table ended, so that inner ones count once
-	handles []string  // parameters of the testing package's types
+	ancestors int
+	dataEnd   token.Pos // where the last table ended, so that inner ones count once
+	handles   []string  // parameters of the testing package's types
 }
 
 func (g *goFile) walk(decl *Decl, nodes ...ast.Node) {
@@ -40,6 +41,15 @@ func (g *goFile) walk(decl *Decl, nodes ...ast.Node) {
 
 // Visit implements ast.Visitor.
 func (w *goWalk) Visit(node ast.Node) ast.Visitor {
+	// Finding where a node starts costs its depth, so a limit keeps the walk linear.
+	const maxAncestors = 500
+	if node == nil {
+		w.ancestors--
+		return nil
+	}
+	if w.ancestors == maxAncestors {
+		return nil
+	}
 	switch node := node.(type) {
 	case *ast.IfStmt:
 		w.visitIf(node)
@@ -77,6 +87,7 @@ func (w *goWalk) Visit(node ast.Node) ast.Visitor {
 			w.countData(node)
 		}
 	}
+	w.ancestors++
 	return w
 }
 

@@ -30,7 +30,8 @@ var cFamily = dialect{
 	implicit: func(d declaration) bool {
 		return d.name == d.owner || strings.HasPrefix(d.name, "~") || strings.HasPrefix(d.name, "operator") || strings.HasPrefix(d.name, "_") ||
 			strings.Contains(d.header, "__attribute__") || d.node.Child("declarator").Child("virtual_specifier").Exists() ||
-			listed("LLVMFuzzerTestOneInput wmain WinMain DllMain", d.name)
+			listed("wmain WinMain DllMain", d.name) || strings.HasPrefix(d.name, "LLVMFuzzer") ||
+			d.node.Kind() == "enum_specifier" || d.node.Child("enum_specifier").Exists() // an enum's members stand for it
 	},
 	visit: visitC,
 }
@@ -42,7 +43,7 @@ func visitC(w *walker, n syntax.Node) bool {
 	case "compound_statement":
 		return !w.local && w.visitMacroBody(n.Previous(), n, n)
 	case "struct_specifier", "class_specifier", "union_specifier", "enum_specifier":
-		if n.Parent().Child("declarator").Exists() { // the typedef or the variable is the declaration
+		if listed("type_definition declaration field_declaration", n.Parent().Kind()) && n.Parent().Child("declarator").Exists() { // the typedef or the variable is the declaration
 			w.visitChildren(n)
 			return true
 		}
