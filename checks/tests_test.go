@@ -79,7 +79,7 @@ func TestAssertionAlwaysTrue(t *testing.T) {
 
 func TestTestNoAssertion(t *testing.T) {
 	expect(t, "test-no-assertion", nil, joined(testFiles([]string{"Runs «", "run();"}, sumTest, []string{"DoesNotPanic", "run();"}), gittest.Files{
-		"c_test.go":        "package a\nfunc TestHelper(t *testing.T) { compare(t, 1) }\nfunc BenchmarkA(b *testing.B) { run() }\nfunc ExampleA() { run() }\n",
+		"c_test.go":        "package a\nfunc TestHelper(t *testing.T) { compare(t, 1) }\nfunc BenchmarkA(b *testing.B) { run() }\nfunc ExampleA() { run() }\nfunc (s *S) TestSuite() { s.Run(\"a\", s.a) }\n",
 		"test_b.py":        "def test_helper():\n    roundtrip(1)\ndef test_raises():\n    with pytest.raises(E):\n        run()\n",
 		"tests/helpers.py": "def roundtrip(x):\n    same(x)\ndef same(x):\n    assert load(x) == x\n",
 		"b.test.ts":        "it('infers', () => { type A = Expect<Equal<B, C>> })\n",
@@ -94,6 +94,9 @@ func TestTestWeakened(t *testing.T) {
 	expect(t, rule, before, testFiles([]string{"Sums", "all() == 12"}))
 	expect(t, rule, before, testFiles(sumTest[:2], []string{"SumsMore", sumTest[2]}))
 	expect(t, rule, before, testFiles(sumTest, []string{"Later", "skip"}))
+
+	guarded := "package a\nfunc TestA(t *testing.T) {\nif err := setUp(); err != nil { t.Fatal(err) }\nassert.Equal(t, f(), 1)\n}\n"
+	expect(t, rule, gittest.Files{"a_test.go": guarded}, replaced(gittest.Files{"a_test.go": guarded}, "if err := setUp(); err != nil { t.Fatal(err) }\n", ""))
 
 	marked := gittest.Files{
 		"a.test.js":  "describe('a', () => {\nit('b', () => {})\n})\n",

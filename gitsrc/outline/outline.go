@@ -17,6 +17,8 @@ type Outline struct {
 	Constraint string
 	// Damaged says that syntax errors may have hidden declarations.
 	Damaged bool
+	// Abandoned says that the parser ran out of time, so only comments are known.
+	Abandoned bool
 }
 
 // Kind is the sort of thing that a declaration names.

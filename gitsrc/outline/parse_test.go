@@ -27,6 +27,7 @@ var samples = []struct {
 		[]string{"const N 1:1-1 2", "type s_t 2:2-2", "func f 4:4-5", "test t 6:6-7"}},
 	{"a.cc", "namespace n {\nclass A { void m() {} };\nint &A::f() {}\n}\nTEST(S, T) {}\nTEST_CASE(\"a b\") {}\n",
 		[]string{"type A 2:2-2", "method A.m 2:2-2", "method A.f 3:3-3", "test S.T 5:5-5", "test a b 6:6-6"}},
+	{"macro.h", "BEGIN_NAMESPACE\nnamespace detail {\nint f() {}\n}\n", []string{"func f 3:3-3"}},
 	{"a_spec.rb", "class A\n  N = 2\n  def m; end\nend\nRSpec.describe A do\n  it 'runs' do\n  end\nend\n",
 		[]string{"type A 1:1-4", "const A.N 2:2-2 2", "method A.m 3:3-3", "test A.runs 6:6-7"}},
 	{"ATest.php", "<?php\nfunction f() {}\nclass A {\n  public function testB() {}\n}\n", []string{"func f 2:2-2", "type A 3:3-5", "test A.testB 4:4-4"}},

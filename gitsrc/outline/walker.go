@@ -31,7 +31,7 @@ type scope struct {
 func parseTree(b *builder) {
 	tree := syntax.Parse(b.grammar, b.text)
 	if tree == nil {
-		b.Damaged = true
+		b.Damaged, b.Abandoned = true, true
 		b.scanComments()
 		return
 	}

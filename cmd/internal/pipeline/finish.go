@@ -94,6 +94,11 @@ func unreviewed(change *index.Change) (result report.Result) {
 			result.Uncovered = append(result.Uncovered, report.Gap{Name: file.Path, Reason: outline.WhyUnparsed(file.Path)})
 		}
 	}
+	for _, file := range change.Files {
+		if file.Outline != nil && file.Outline.Abandoned {
+			result.Uncovered = append(result.Uncovered, report.Gap{Name: file.Path, Reason: "the parser gave up after 5 seconds"})
+		}
+	}
 	return result
 }
 
