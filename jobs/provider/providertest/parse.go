@@ -10,19 +10,34 @@ type wireRequest struct {
 	Model    string
 	Stream   bool
 	System   parts
-	Messages []struct {
-		Role    string
-		Content parts
-	}
-	Tools []struct {
-		Name     string
-		Function struct{ Name string }
+	Messages []message
+	Tools    []struct {
+		Name                 string
+		Schema               json.RawMessage `json:"input_schema"`
+		Function             struct{ Name string }
+		FunctionDeclarations []struct{ Name string }
 	}
 	OutputConfig   struct{ Format format } `json:"output_config"`
 	ResponseFormat struct {
 		JSONSchema format `json:"json_schema"`
 	} `json:"response_format"`
+
+	// Responses.
+	Instructions string
+	Input        []message
+	Text         struct{ Format format }
+
+	// Gemini.
+	SystemInstruction message
+	Contents          []message
 }
+
+type message struct {
+	Role           string
+	Content, Parts parts
+}
+
+func (m message) text() string { return m.Content.text() + m.Parts.text() }
 
 type format struct{ Schema json.RawMessage }
 
@@ -57,20 +72,28 @@ func parse(body []byte) (Request, error) {
 		return Request{}, err
 	}
 	request := Request{
-		Body: body, Model: wire.Model, System: wire.System.text(), stream: wire.Stream,
-		Schema: slices.Concat(wire.OutputConfig.Format.Schema, wire.ResponseFormat.JSONSchema.Schema),
+		Body: body, Model: wire.Model, System: wire.System.text() + wire.Instructions + wire.SystemInstruction.text(), stream: wire.Stream,
+		Schema: slices.Concat(wire.OutputConfig.Format.Schema, wire.ResponseFormat.JSONSchema.Schema, wire.Text.Format.Schema),
 	}
 	for _, tool := range wire.Tools {
-		request.Tools = append(request.Tools, tool.Name+tool.Function.Name)
+		if name := tool.Name + tool.Function.Name; name != "" {
+			request.Tools = append(request.Tools, name)
+		}
+		for _, declared := range tool.FunctionDeclarations {
+			request.Tools = append(request.Tools, declared.Name)
+		}
+		if tool.Name == answerTool {
+			request.Schema = tool.Schema
+		}
 	}
-	for _, message := range wire.Messages {
+	for _, message := range slices.Concat(wire.Messages, wire.Input, wire.Contents) {
 		switch message.Role {
 		case "system", "developer":
-			request.System += message.Content.text()
+			request.System += message.text()
 		case "tool":
-			request.Results = append(request.Results, message.Content.text())
+			request.Results = append(request.Results, message.text())
 		case "user":
-			request.Prompt += message.Content.text()
+			request.Prompt += message.text()
 			for _, part := range message.Content {
 				if part.Type == "tool_result" {
 					request.Results = append(request.Results, part.Content.text())

@@ -4,10 +4,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 )
 
 type object = map[string]any
+
+// answerTool is how Claude Code takes an answer that has a schema.
+const answerTool = "StructuredOutput"
 
 // protocol returns the function that answers at path, or nil.
 func protocol(path string) func(http.ResponseWriter, Request, Response) {
@@ -16,6 +20,10 @@ func protocol(path string) func(http.ResponseWriter, Request, Response) {
 		return messages
 	case strings.HasSuffix(path, "/chat/completions"):
 		return chatCompletion
+	case strings.HasSuffix(path, "/responses"):
+		return streamResponses
+	case strings.HasSuffix(path, ":streamGenerateContent"):
+		return streamGemini
 	}
 	return nil
 }
@@ -42,6 +50,9 @@ func callID(request Request, index int) string {
 }
 
 func messages(w http.ResponseWriter, request Request, response Response) {
+	if slices.Contains(request.Tools, answerTool) && json.Valid([]byte(response.Text)) && !response.CutOff && !response.Refused {
+		response.Text, response.Calls = "", []Call{{answerTool, response.Text}}
+	}
 	blocks := []object{}
 	if response.Text != "" {
 		blocks = append(blocks, object{"type": "text", "text": response.Text})
@@ -49,7 +60,11 @@ func messages(w http.ResponseWriter, request Request, response Response) {
 	for i, call := range response.Calls {
 		blocks = append(blocks, object{"type": "tool_use", "id": callID(request, i), "name": call.Name, "input": json.RawMessage(call.Input)})
 	}
-	send(w, object{
+	deliver := send
+	if request.stream {
+		deliver = streamMessage
+	}
+	deliver(w, object{
 		"id": "msg_1", "type": "message", "role": "assistant", "model": request.Model, "content": blocks,
 		"stop_reason": response.stop("end_turn", "tool_use", "max_tokens", "refusal"),
 		"usage":       object{"input_tokens": response.In, "output_tokens": tokens(response.Text)},

@@ -1,5 +1,6 @@
 // Package providertest is a scriptable model server on loopback, for tests. It
-// speaks Anthropic's Messages and OpenAI's chat completions.
+// speaks Anthropic's Messages and OpenAI's chat completions and, for the coding
+// assistants, OpenAI's Responses and Gemini's generateContent.
 package providertest
 
 import (
@@ -36,7 +37,8 @@ type Request struct {
 
 // Verifies reports whether the request wants verdicts, not findings.
 func (r Request) Verifies() bool {
-	return strings.Contains(string(r.Schema)+r.System+r.Prompt, `"required":["verdicts"]`)
+	// A client may write the schema out anew, or pass it inside its own text.
+	return strings.Contains(string(r.Schema), `"verdicts"`) || strings.Contains(r.System+r.Prompt, `"required":["verdicts"]`)
 }
 
 // Response is what the model does with a request.
@@ -133,9 +135,13 @@ func (s *Server) Bytes() int {
 }
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
+	if r.Header.Get("Upgrade") != "" { // tells Codex to do without WebSockets
+		w.WriteHeader(http.StatusUpgradeRequired)
+		return
+	}
 	respond := protocol(r.URL.Path)
 	body, err := io.ReadAll(r.Body)
-	if respond == nil || err != nil {
+	if respond == nil || r.Method != http.MethodPost || err != nil {
 		http.NotFound(w, r)
 		return
 	}
