@@ -32,3 +32,7 @@ release:
     go build -trimpath -ldflags '{{ link }}' -o "dist/$name/" ./cmd/review
     cp -R README.md CHANGELOG.md docs "dist/$name"
     cd dist && tar -czf "$name.tar.gz" "$name" && shasum -a 256 "$name.tar.gz" | tee "$name.tar.gz.sha256"
+
+# Review a small change with llama.cpp's llama-server, from the PATH, and an instruct model in GGUF.
+llama model:
+    REVIEW_TEST_GGUF="$(realpath {{ quote(model) }})" go test ./cmd/review -run TestLlama -count 1 -v -timeout 20m

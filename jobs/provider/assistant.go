@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"iter"
 	"os"
 	"os/exec"
@@ -95,6 +96,21 @@ func (p *assistant) run(ctx context.Context, request Request) (output, error) {
 		return output{}, err
 	}
 	return execute(ctx, cmd, request.Prompt)
+}
+
+// reported is a failure in an assistant's own words, with its server's HTTP
+// status if the assistant gives that apart from them.
+func reported(name string, status int, message string) error {
+	if status == 0 {
+		_, _ = fmt.Sscanf(strings.TrimPrefix(message, "unexpected status "), "%d", &status) // stays 0 if there is none
+	}
+	if words, body, found := strings.Cut(message, "{"); found {
+		message = words + errorMessage("{"+body)
+	}
+	if mentions(message, "output token maximum", "reason: max_output_tokens") {
+		return cutOff()
+	}
+	return fail(kindOf(status, message), "%s: %s", name, brief(message))
 }
 
 // flagIf gives a flag that has a value, or nothing.

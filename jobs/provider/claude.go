@@ -58,7 +58,7 @@ func (claude) read(out output) (Reply, error) {
 	case result.Stop == "refusal":
 		return reply, declined("")
 	case result.IsError:
-		return reply, reported(result.Status, "claude: "+cmp.Or(result.Result, result.Subtype))
+		return reply, reported("claude", result.Status, cmp.Or(result.Result, result.Subtype))
 	case len(result.Structured) > 0 && string(result.Structured) != "null":
 		reply.Text = string(result.Structured)
 	}

@@ -57,7 +57,7 @@ func (codex) read(out output) (Reply, error) {
 		case event.Type == "item.completed" && event.Item.Type == "agent_message":
 			reply.Text = event.Item.Text
 		case event.Type == "turn.failed":
-			return reply, reported(0, "codex: "+errorMessage(event.Error.Message))
+			return reply, reported("codex", 0, event.Error.Message)
 		case event.Type == "turn.completed":
 			reply.Usage = report.Usage{In: event.Usage.In, Out: event.Usage.Out, Cached: event.Usage.Cached}
 			return reply, nil

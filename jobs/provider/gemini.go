@@ -22,7 +22,8 @@ func (gemini) call(config Config, request Request, dir string) call {
 			"--skip-trust", "-o", "json", "-e", "none", "--allowed-mcp-server-names", "none",
 			"--policy", filepath.Join(dir, "deny.toml"), "-p", " ",
 		}, flagIf("-m", config.Model)),
-		env: []string{"GEMINI_SYSTEM_MD=" + filepath.Join(dir, "system.md")},
+		// Its relaunch, only to get a larger heap, costs a second start of Node.
+		env: []string{"GEMINI_SYSTEM_MD=" + filepath.Join(dir, "system.md"), "GEMINI_CLI_NO_RELAUNCH=true"},
 		files: map[string]string{
 			"system.md": request.instructions(),
 			"deny.toml": "[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 999\n",
@@ -55,7 +56,7 @@ func (gemini) read(out output) (Reply, error) {
 		reply.Usage.Add(report.Usage{In: model.Tokens.Prompt, Out: model.Tokens.Candidates + model.Tokens.Thoughts, Cached: model.Tokens.Cached})
 	}
 	if result.Error != nil {
-		return reply, reported(result.Error.Code, "gemini: "+errorMessage(result.Error.Message))
+		return reply, reported("gemini", result.Error.Code, result.Error.Message)
 	}
 	return reply, nil
 }

@@ -166,12 +166,24 @@ func TestOutputCapTakesTheNameThatTheServerKnows(t *testing.T) {
 }
 
 func TestSilentlyShortenedPromptIsSeen(t *testing.T) {
-	server := serve(t, providertest.Sequence(response{Text: clean, In: 2048}, response{Text: clean, In: 6000}))
-	p := open(t, Config{Name: "openai", Model: "m"}, server.Env()...)
-	long := Request{Prompt: strings.Repeat("\t\t\t\ttotal += price(item)\n", 1000)}
-	_, err := p.Ask(t.Context(), long)
-	expectFailure(t, err, ErrTooLong, "read only 2048 tokens")
-	if _, err := p.Ask(t.Context(), long); err != nil {
+	long := Request{Prompt: strings.Repeat("\t\t\t\ttotal += price(item)\n", 800)}
+	for counted, trimmed := range map[int]bool{10: false, 1500: true, 2050: true, 4095: true, 4096: true, 4500: false, 8192: false} {
+		server := serve(t, providertest.Sequence(response{Text: clean, In: counted}))
+		_, err := open(t, Config{Name: "openai", Model: "m"}, server.Env()...).Ask(t.Context(), long)
+		if errors.Is(err, ErrTooLong) != trimmed {
+			t.Errorf("%d tokens: got %v", counted, err)
+		}
+	}
+}
+
+func TestOutputCapLargerThanTheWindowIsDropped(t *testing.T) {
+	server := serve(t, func(r providertest.Request) response {
+		if strings.Contains(string(r.Body), `_tokens"`) {
+			return response{Status: 400, Text: "The maximum context length is 4096 tokens, but you requested 9000 (808 in the messages, 8192 in the completion)."}
+		}
+		return response{Text: clean}
+	})
+	if _, err := open(t, Config{Name: "openai", Model: "m"}, server.Env()...).Ask(t.Context(), question); err != nil {
 		t.Error(err)
 	}
 }

@@ -20,8 +20,6 @@ func (pi) call(config Config, request Request, dir string) call {
 		args: slices.Concat([]string{
 			"-p", "--mode", "json", "--no-tools", "--no-extensions", "--no-skills", "--no-prompt-templates",
 			"--no-context-files", "--no-session", "--offline", "--system-prompt", filepath.Join(dir, "system.md"),
-			// It asks for thinking by a budget, which current models refuse.
-			"--thinking", "off",
 		}, flagIf("--provider", config.env("REVIEW_PI_PROVIDER")), flagIf("--model", config.Model)),
 		files: map[string]string{"system.md": request.instructions()},
 	}
@@ -56,7 +54,7 @@ func (pi) read(out output) (Reply, error) {
 		case "length":
 			err = cutOff()
 		default:
-			err = reported(0, "pi: "+cmp.Or(message.ErrorMessage, message.StopReason))
+			err = reported("pi", 0, cmp.Or(message.ErrorMessage, message.StopReason))
 		}
 	}
 	return reply, err

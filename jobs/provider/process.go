@@ -45,13 +45,7 @@ func (o output) failure(name string) error {
 	}
 	const lines = 4
 	message := strings.Join(said[max(len(said)-lines, 0):], " ")
-	return reported(0, strings.TrimSuffix(fmt.Sprintf("%s exited with status %d: %s", name, o.status, message), ": "))
-}
-
-// reported is a failure in a program's own words, with its server's HTTP status
-// if that is known.
-func reported(status int, message string) error {
-	return fail(kindOf(status, message), "%s", brief(message))
+	return fail(kindOf(0, message), "%s", strings.TrimSuffix(fmt.Sprintf("%s exited with status %d: %s", name, o.status, brief(message)), ": "))
 }
 
 var errOverflow = errors.New("the program wrote more than 16 MiB")

@@ -194,12 +194,13 @@ func (n *negotiator) ask(ctx context.Context, wanted []*parameter, send func(usi
 			return reply, err
 		}
 		invalid := refused.status == http.StatusBadRequest || refused.status == http.StatusUnprocessableEntity
-		if !invalid || refused.Unwrap() != nil || len(using) == 0 {
+		blamed := slices.IndexFunc(using, func(p *parameter) bool { return mentions(refused.message, p.clues...) })
+		switch {
+		case !invalid, len(using) == 0, errors.Is(err, ErrUnavailable), errors.Is(err, ErrTooLong) && blamed < 0:
 			return reply, err
-		}
-		if blamed := slices.IndexFunc(using, func(p *parameter) bool { return mentions(refused.message, p.clues...) }); blamed >= 0 {
+		case blamed >= 0:
 			using = slices.Delete(using, blamed, blamed+1)
-		} else {
+		default:
 			using = nil
 		}
 	}
