@@ -27,7 +27,8 @@ var (
 )
 
 // vagueWords say nothing of what changed.
-const vagueWords = " a again all an and another be bad bug commit did fix fixed fixes for forgot forgotten i in is it last me missed my now of oh on one please really right so stuff stupid that the thing this time to too up was why work works "
+const vagueWords = " a add again all an and another be bad broke broken bug commit did file files fix fixed fixes for forgot forgotten i in is it last " +
+	"me missed missing my now of oh on one please really right so still stuff stupid that the thing this time to too up was why work works wrong "
 
 var messageFrustration = &Check{
 	Rule: criteria.Rule{
@@ -39,14 +40,12 @@ var messageFrustration = &Check{
 	OfMessage: true,
 	Run: func(in *Input) []report.Finding {
 		var exclaimed string
-		// After an opening exclamation, it takes more words to make a description.
-		described, enough, apart := 0, 2, true
+		const enough = 2 // words that say something
+		described, apart := 0, true
 		for i, field := range strings.Fields(strings.ToLower(quotation().ReplaceAllString(in.Message.Subject, "quoted"))) {
 			word := strings.Trim(field, ".,;:!?-…")
 			if match := exclamation().FindStringSubmatch(word); match != nil && (match[1] == "" || apart) {
-				if exclaimed = word; described == 0 && apart {
-					enough = 4
-				}
+				exclaimed = word
 			} else if isPrefix := i == 0 && strings.HasSuffix(field, ":"); word != "" && !isPrefix && !isListed(vagueWords, word) {
 				described++
 			}
