@@ -131,18 +131,31 @@ func reformattingOf(file *index.File) (found reformatting) {
 			n++
 		}
 		first, last := hunks[0], hunks[n-1]
-		found.sort(denseLinesOf(file.Old.Lines, first.OldStart, last.OldEnd()), denseLinesOf(file.New.Lines, first.NewStart, last.NewEnd()))
+		found.sort(denseLinesOf(file.Old.Lines, first.OldStart, last.OldEnd()), denseLinesOf(file.New.Lines, first.NewStart, last.NewEnd()),
+			indentIsLogic(file, first.NewStart))
 		hunks = hunks[n:]
 	}
 	return found
 }
 
-// sort compares one edit again, this time blind to whitespace.
-func (r *reformatting) sort(before, after denseLines) {
+// indentIsLogic reports whether shifting the lines from start on moves them into
+// another block, as in Python after a finished statement.
+func indentIsLogic(file *index.File, start int) bool {
+	for line := start - 1; line > 0 && outline.Language(file.Path) == "python"; line-- {
+		if above := strings.TrimSpace(file.New.Line(line)); above != "" {
+			return !strings.ContainsAny(above[len(above)-1:], `:([{,\`)
+		}
+	}
+	return false
+}
+
+// sort compares one edit again, this time blind to whitespace. While lines are
+// renested, a shift is a part of the logic.
+func (r *reformatting) sort(before, after denseLines, renested bool) {
 	edits := textdiff.Diff(before.squeezed, after.squeezed)
 	edited := len(edits) > 0
 	edits = append(edits, textdiff.Hunk{OldStart: len(before.text) + 1, NewStart: len(after.text) + 1})
-	was, now, renested := 0, 0, false
+	was, now := 0, 0
 	for _, edit := range edits {
 		for ; now < edit.NewStart-1; was, now = was+1, now+1 {
 			switch old, new := before.text[was], after.text[now]; {

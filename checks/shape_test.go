@@ -51,6 +51,16 @@ func TestFormattingMixedIn(t *testing.T) {
 	}
 }
 
+func TestFormattingMixedInKnowsPythonsBlocks(t *testing.T) {
+	for above, want := range map[string]int{"def f():\n": 1, "def f():\n  if a:\n    b()\n": 0} {
+		before := gittest.Files{"a.py": above + numberedLines(25, "  call(%d)")}
+		after := gittest.Files{"a.py": above + numberedLines(25, "    call(%d)"), "b.py": numberedLines(12, "other(%d)")}
+		if found := findingsAfter(t, "formatting-mixed-in", before, after); len(found) != want {
+			t.Errorf("after %q: got %v", above, found)
+		}
+	}
+}
+
 func TestFormattingMixedInReadsTheCommits(t *testing.T) {
 	repo := gittest.New(t)
 	repo.Commit("Start", gittest.Files{"a.js": numberedLines(25, "call(%d, a);")})
