@@ -4,11 +4,14 @@ import (
 	"encoding/json"
 	"errors"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"review/textdiff"
 )
 
 const (
@@ -80,6 +83,7 @@ func TestOnlyAWrittenEmptyListIsClean(t *testing.T) {
 		"", "Looks good to me!", "I can't help with that.", "{}", `{"error": "overloaded"}`, "x := []int{}",
 		`{"findings": "none"}`, `{"findings": ["a bug"]}`, `{"findings": [{}]}`, `{"verdicts": []}`,
 		"<think>" + empty, "<think>" + empty + "</think>", empty + "</think>", empty + ` or {"findings": [{"rule": "a`,
+		strings.Repeat(`{"a" </think>`, 20_000),
 		"<think>a.go:1: note: [r] draft</think>", "[" + entry + `, {"rule": "cut`,
 	}
 	for length := range len(whole) {
@@ -87,7 +91,7 @@ func TestOnlyAWrittenEmptyListIsClean(t *testing.T) {
 	}
 	for _, text := range unreadable {
 		if got, err := ReadFindings(text); !errors.Is(err, ErrUnreadable) {
-			t.Errorf("%q: got %+v, %v", text, got, err)
+			t.Errorf("%.200q: got %+v, %v", text, got, err)
 		}
 	}
 }
@@ -138,9 +142,10 @@ func FuzzRead(f *testing.F) {
 	for _, text := range forms {
 		f.Add(text)
 	}
+	saysNone := regexp.MustCompile(`(?is)\[.*\]|null|none`)
 	f.Fuzz(func(t *testing.T, text string) {
 		got, err := ReadFindings(text)
-		if err == nil && len(got.List) == 0 && !strings.Contains(text, "[") && !strings.Contains(strings.ToLower(text), "n") {
+		if err == nil && len(got.List) == 0 && !saysNone.MatchString(textdiff.Decode([]byte(text))) {
 			t.Errorf("%q was read as clean", text)
 		}
 		if _, verdictErr := ReadVerdicts(text); verdictErr != nil && !errors.Is(verdictErr, ErrUnreadable) {

@@ -44,7 +44,7 @@ type value struct {
 func scan(text string) speech {
 	text = textdiff.Decode([]byte(text))
 	var values []value
-	start := 0
+	start, effort := 0, 0
 	for at := 0; ; {
 		match := landmark().FindStringIndex(text[at:])
 		if match == nil {
@@ -74,15 +74,15 @@ func scan(text string) speech {
 			if end := strings.Index(found.written, "</think"); found.json == nil && end > 0 {
 				at = from + end
 			}
-			if len(values) > maxValues {
+			if effort += len(found.written); effort > maxReadings*len(text) {
 				return speech{values: []value{{written: text}}}
 			}
 		}
 	}
 }
 
-// maxValues keeps the time linear on text that is all false starts.
-const maxValues = 1000
+// maxReadings keeps the time linear on text that is all false starts.
+const maxReadings = 4
 
 func readValue(text string) value {
 	strict, length := tidy(text)

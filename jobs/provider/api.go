@@ -140,7 +140,7 @@ func (p *api) Ask(ctx context.Context, request Request) (Reply, error) {
 
 func (p *api) params(request Request, using []*parameter) anthropic.MessageNewParams {
 	params := anthropic.MessageNewParams{
-		Model: anthropic.Model(p.model.id), MaxTokens: int64(request.maxTokens()),
+		Model: p.model.id, MaxTokens: int64(request.maxTokens()),
 		Messages: []anthropic.MessageParam{anthropic.NewUserMessage(anthropic.NewTextBlock(request.Prompt))},
 	}
 	system := anthropic.TextBlockParam{Text: request.instructions()}
