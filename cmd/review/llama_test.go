@@ -25,7 +25,7 @@ func TestLlama(t *testing.T) {
 	}
 	p := newMeanProject(t)
 	p.env = append(p.env, "OPENAI_BASE_URL="+startLlama(t, model)+"/v1", "REVIEW_SERIAL=1")
-	stdout, stderr, status := p.run("", "--json", "--skip", "analyzers", "--provider", "openai", "--model", "local", "--timeout", "15m")
+	stdout, stderr, status := p.run("", "--json", "--only", "defects,namer", "--provider", "openai", "--model", "local", "--timeout", "15m")
 	t.Log(stdout, stderr)
 	var got report.Report
 	if err := json.Unmarshal([]byte(stdout), &got); err != nil || status != 0 {
@@ -69,8 +69,9 @@ func startLlama(t *testing.T, model string) (address string) {
 	}
 	host, port, _ := net.SplitHostPort(free.Addr().String()) // it came from net
 	free.Close()
+	// A small model can repeat itself until the context is full, so that is small too.
 	server := child.Command(t.Context(), "llama-server", "--model", model, "--host", host, "--port", port,
-		"--threads", "1", "--parallel", "1", "--ctx-size", "4096", "--n-predict", "400", "--seed", "1")
+		"--threads", "1", "--parallel", "1", "--ctx-size", "1280", "--repeat-penalty", "1.2", "--seed", "1")
 	if err := server.Start(); err != nil {
 		t.Fatal(err)
 	}
