@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"review/gitsrc"
 	"review/textdiff"
@@ -17,11 +18,19 @@ func ChangedFile(change *gitsrc.Change, name string) *gitsrc.File {
 	at, found := slices.BinarySearchFunc(change.Files, name, func(file *gitsrc.File, name string) int {
 		return strings.Compare(file.Path, name)
 	})
+	if !found && strings.ContainsRune(name, utf8.RuneError) {
+		at = slices.IndexFunc(change.Files, func(file *gitsrc.File) bool { return asInJSON(file.Path) == name })
+		found = at >= 0
+	}
 	if !found {
 		return nil
 	}
 	return change.Files[at]
 }
+
+// asInJSON replaces each byte of a name that is not UTF-8, as JSON does on the
+// way to the page and to the store.
+func asInJSON(name string) string { return string([]rune(name)) }
 
 // Of returns that side of a file.
 func (s Side) Of(file *gitsrc.File) *gitsrc.Side {

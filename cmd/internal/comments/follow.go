@@ -63,7 +63,7 @@ func (f *follower) place(at Anchor) (Place, error) {
 	}
 	if found {
 		place.State = Moved
-		if traced.now.Path == at.File && place.Line == at.Line && place.EndLine == at.EndLine {
+		if asInJSON(traced.now.Path) == at.File && place.Line == at.Line && place.EndLine == at.EndLine {
 			place.State = Current
 		}
 	}

@@ -2,6 +2,8 @@ package comments
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -172,5 +174,19 @@ func TestATickHoldsWhileTheContentDoes(t *testing.T) {
 	b.Write(gittest.Files{"a.txt": changedA + "more\n"})
 	if got := b.notes().Reviewed; !slices.Equal(got, []string{"b.txt"}) {
 		t.Errorf("reviewed: %q", got)
+	}
+}
+
+func TestANameThatIsNotUTF8(t *testing.T) {
+	b := newBranch(t)
+	if err := os.WriteFile(filepath.Join(b.Dir, "caf\xe9.txt"), []byte("one\n"), 0o644); err != nil {
+		t.Skip("this file system refuses such names")
+	}
+	b.add(Draft{File: "caf\ufffd.txt", Line: 1})
+	if err := b.SetReviewed("topic", ChangedFile(b.change(), "caf\ufffd.txt"), true); err != nil {
+		t.Fatal(err)
+	}
+	if notes := b.notes(); notes.Threads[0].State != Current || len(notes.Reviewed) != 1 {
+		t.Errorf("notes: %+v", notes)
 	}
 }

@@ -52,7 +52,7 @@ func (s Store) Read(branch string, change *gitsrc.Change) (Notes, error) {
 	}
 	notes.Summary = stored.Summary
 	for _, file := range change.Files {
-		if stored.Reviewed[file.Path] == ContentID(file) {
+		if stored.Reviewed[asInJSON(file.Path)] == ContentID(file) {
 			notes.Reviewed = append(notes.Reviewed, file.Path)
 		}
 	}

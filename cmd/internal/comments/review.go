@@ -94,8 +94,8 @@ func ContentID(file *gitsrc.File) string {
 func (s Store) SetReviewed(branch string, file *gitsrc.File, reviewed bool) error {
 	return s.update(func(tx *bolt.Tx) error {
 		return editReview(tx, branch, func(r *review) {
-			if delete(r.Reviewed, file.Path); reviewed {
-				r.Reviewed[file.Path] = ContentID(file)
+			if delete(r.Reviewed, asInJSON(file.Path)); reviewed {
+				r.Reviewed[asInJSON(file.Path)] = ContentID(file)
 			}
 		})
 	})

@@ -11,8 +11,12 @@ import (
 	"review/gitsrc"
 )
 
-// maxImageBytes is the most that gitsrc reads of any file.
-const maxImageBytes = 16 << 20
+const (
+	// maxImageBytes is the most that gitsrc reads of any file.
+	maxImageBytes = 16 << 20
+	// maxShownLines of a diff take a browser about half a second to build.
+	maxShownLines = 20_000
+)
 
 type changeView struct {
 	comments.Target
@@ -73,7 +77,8 @@ func summarise(file *gitsrc.File) fileSummary {
 }
 
 func fitsPage(file *gitsrc.File) bool {
-	return max(len(file.Old.Text), len(file.New.Text)) <= gitsrc.MaxFileBytes
+	added, removed := file.Counts()
+	return max(len(file.Old.Text), len(file.New.Text)) <= gitsrc.MaxFileBytes && added+removed <= maxShownLines
 }
 
 // fileView holds both sides whole, so that the page can colour comments and

@@ -25,8 +25,8 @@ function figure(file, side, label) {
 }
 
 function explain({ skipped, status, added, removed }) {
+  if (added + removed) return 'No diff to show: the limits are 1 MiB and 20,000 changed lines.';
   if (skipped) return `No diff to show: ${skipped}.`;
-  if (added + removed) return 'No diff to show: one side is over 1 MiB.';
   if (status === 'renamed') return 'Renamed, with the same lines.';
   return status === 'modified' ? 'Only the line ends or the encoding changed.' : 'This file is empty.';
 }
