@@ -16,7 +16,10 @@ func (p *Package) compiledFiles() (files []*File, root string, err error) {
 	if root, err = p.build.loader.onDisk(); err != nil {
 		return nil, "", err
 	}
-	listing, err := list(p.build.command(root, p.build.dir, "go", "list", "-e", "-compiled", "-json=CompiledGoFiles,Error", "--", p.Path))
+	// This compiles the package's C, unless Go's build cache has it.
+	listing, err := p.build.translated.Get(p.Path, func() ([]listed, error) {
+		return list(p.build.command(root, p.build.dir, "go", "list", "-e", "-compiled", "-json=CompiledGoFiles,Error", "--", p.Path))
+	})
 	if err != nil {
 		return nil, "", err
 	}

@@ -98,6 +98,9 @@ type build struct {
 	files []string
 	key   string
 
+	// translated is what cgo made of each package.
+	translated Memo[string, []listed]
+
 	mu       sync.Mutex
 	packages map[string]*Package
 	places   map[string]*place
