@@ -25,6 +25,9 @@ var debugLeftover = &Check{
 			if decl := file.Outline.At(mark.Start); decl != nil && decl.Kind != outline.Test && hasWord(decl.Symbol(), " debug debugf dump log logger trace print ") {
 				continue
 			}
+			if strings.Contains(file.New.Line(mark.Start-1), "ob_start(") {
+				continue // PHP's way to get a dump as a string
+			}
 			if mark.Kind == outline.Console {
 				if printsForUsers(file) {
 					continue
@@ -40,7 +43,7 @@ var debugLeftover = &Check{
 func printsForUsers(file *index.File) bool {
 	const stray = 3 // more than this many are the file's way of reporting
 	return strings.HasPrefix(file.New.Text, "#!") || isSample(file.Path) || hasWord(file.Path, " script scripts bin cli cmd commands tools build ") ||
-		len(marksOf(file.OldOutline, outline.Console)) > 1 || len(marksOf(file.Outline, outline.Console)) > stray ||
+		strings.Count(file.Old.Text, "console.log(") > 1 || strings.Count(file.New.Text, "console.log(") > stray ||
 		strings.Contains(file.New.Text, "process.argv") || strings.Contains(file.New.Text, "process.exit")
 }
 

@@ -75,7 +75,7 @@ var codeWithoutTests = &Check{
 		isNew, limit := in.novelty(), in.Threshold(untestedLines)
 		added, total := map[*index.File]int{}, 0
 		for file := range in.codeFiles() {
-			if !isSample(file.Path) && outline.Language(file.Path) != "shell" {
+			if !isSample(file.Path) && !isListed(" shell powershell ", outline.Language(file.Path)) {
 				added[file] = newCodeLines(file, isNew)
 				total += added[file]
 			}

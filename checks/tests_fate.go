@@ -192,7 +192,7 @@ func gainOf(in *Input) testGain {
 		comments := commentsOf(file)
 		var last *outline.Decl
 		var switchedOff bool
-		isTestFile := servesTests(in, file.File, 0)
+		isTestFile := servesTests(in, file.File, 0) || hasWord(file.Path, " smoke e2e ")
 		if !outline.IsFixture(file.Path) && strings.EqualFold(path.Ext(file.Path), ".md") {
 			continue // prose about tests
 		}
