@@ -198,6 +198,7 @@ func TestTheMachinesFaultsAreNoFindings(t *testing.T) {
 		"go.mod:":            {"go.mod": "module example.com/m\ngo 1.26\nrequire (\n"},
 	} {
 		result := staged(t, base, user)
+		expectGap(t, result.Skipped, "staticcheck", "same reason as go-build")
 		if expectGap(t, result.Failed, "go-build", reason); len(result.Findings) > 0 {
 			t.Errorf("%s: got %v", reason, result.Findings)
 		}

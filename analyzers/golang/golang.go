@@ -193,13 +193,18 @@ func (r *review) run() (result report.Result) {
 	return result
 }
 
-// stopped reports why analysis could not go on.
+// stopped reports why analysis could not go on. It names every analyser, or a
+// baseline would take the findings of the others for resolved.
 func (r *review) stopped(err error) report.Result {
-	gaps := []report.Gap{{Name: wanted(r.options)[0], Reason: cmp.Or(context.Cause(r.ctx), err).Error()}}
+	ids := wanted(r.options)
+	gaps := []report.Gap{{Name: ids[0], Reason: cmp.Or(context.Cause(r.ctx), err).Error()}}
+	for _, id := range ids[1:] {
+		gaps = append(gaps, report.Gap{Name: id, Reason: "for the same reason as " + ids[0]})
+	}
 	if errors.Is(err, load.ErrNoGo) {
 		return report.Result{Skipped: gaps}
 	}
-	return report.Result{Failed: gaps}
+	return report.Result{Failed: gaps[:1], Skipped: gaps[1:]}
 }
 
 func distinct[T comparable](items []T) []T {
