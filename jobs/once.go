@@ -7,6 +7,7 @@ import (
 
 	"review/criteria"
 	"review/gitsrc/outline"
+	"review/jobs/evidence"
 	"review/report"
 )
 
@@ -52,7 +53,10 @@ func oneCause(said, other report.Finding) bool {
 	otherIs := func(rules ...string) bool {
 		return slices.ContainsFunc(rules, func(rule string) bool { return strings.HasPrefix(other.Rule, rule) })
 	}
-	if other.Job != criteria.Static && sameSymbol && (sameLine || said.Job != other.Job) && alike(said.Message, other.Message) {
+	// One job's like findings on two lines are two faults, unless one points at the other.
+	pointsAt := !sameSymbol && other.Symbol != "" && slices.Contains(evidence.Names(said.Message), other.Symbol)
+	related := sameLine || pointsAt || sameSymbol && said.Job != other.Job
+	if other.Job != criteria.Static && related && alike(said.Message, other.Message) {
 		return true
 	}
 	switch said.Rule {
@@ -74,8 +78,8 @@ func oneCause(said, other report.Finding) bool {
 	return false
 }
 
-// alike reports whether two messages share half of their telling words. Short
-// ones say too little to judge by.
+// alike reports whether one message holds two fifths of the other's telling
+// words. Short ones say too little to judge by.
 func alike(a, b string) bool {
 	const shortestWord, fewestWords = 4, 6
 	telling := func(message string) []string {
@@ -85,5 +89,5 @@ func alike(a, b string) bool {
 	}
 	ours, theirs := telling(a), telling(b)
 	shared := len(slices.DeleteFunc(slices.Clone(ours), func(word string) bool { return !slices.Contains(theirs, word) }))
-	return shared >= fewestWords && 2*shared >= max(len(ours), len(theirs))
+	return shared >= fewestWords && 5*shared >= 2*min(len(ours), len(theirs))
 }

@@ -85,6 +85,11 @@ func TestOneCauseIsReportedOnce(t *testing.T) {
 		{finding("defects", "injection", criteria.MustFix, 5, "Raw SQL."), vet, "go-vet/nilness injection"},
 		{finding("tests", "cannot-fail", criteria.MustFix, 9, "No check."), finding(criteria.Static, "test-no-assertion", criteria.Consider, 3, ""), "cannot-fail"},
 		{finding("claims", "unsupported-claim", criteria.Consider, 2, unguarded), finding("defects", "race", criteria.Consider, 7, "Bug: "+unguarded), "race"},
+		{
+			finding("defects", "race", criteria.MustFix, 2, unguarded),
+			report.Finding{Job: "defects", Rule: "wrong-logic", Severity: criteria.Consider, File: "a.go", Line: 40, Symbol: "Serve", Message: "Through Load: " + unguarded},
+			"race",
+		},
 		{finding("defects", "race", criteria.MustFix, 2, unguarded), finding("defects", "race", criteria.MustFix, 7, unguarded), "race race"},
 	} {
 		result := report.Result{Findings: []report.Finding{test.a, test.b}}
