@@ -39,8 +39,7 @@ func defectItems(source *evidence.Source, rules *criteria.Set) ([]*item, error) 
 			callers := evidence.Within(calling, source.Callers(edit))
 			switch {
 			case !file.Deleted():
-				uses := evidence.Within(used, append(source.LoneKeys(edit), source.Used(edit)...))
-				items = append(items, &item{Excerpt: edit.Excerpt, context: append(uses, callers...)})
+				items = append(items, &item{Excerpt: edit.Excerpt, context: append(evidence.Within(used, source.Used(edit)), callers...)})
 			case len(callers) > 0:
 				items = append(items, &item{Excerpt: edit.Excerpt, context: callers})
 			}

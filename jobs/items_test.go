@@ -59,12 +59,6 @@ func TestUsersOfWhatIsRemovedAreShown(t *testing.T) {
 	r.wantShown([]string{"-func dropped() int", "return dropped()"}, []string{"unused"})
 }
 
-func TestAKeyThatNoOtherFileHasIsPointedOut(t *testing.T) {
-	r := newRig(t, gittest.Files{"en.json": `{"cart": {"totalLabel": "Total"}}`}, criteria.Defects)
-	r.Stage(gittest.Files{"cart.go": "package a\n\nfunc show() {\n\tT(\"cart.totalLabel\")\n\tT(\"cart.taxLabel\")\n\topen(\"cart.xyz\")\n}\n"})
-	r.wantShown([]string{"no other file has)\n|cart.taxLabel\n"}, []string{"|cart.totalLabel", "|cart.xyz"})
-}
-
 func TestDocstringsAndFormsOfAWordAreShown(t *testing.T) {
 	if !outline.CanParse("a.py") {
 		t.Skip("this build parses only Go")
