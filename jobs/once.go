@@ -11,8 +11,8 @@ import (
 	"review/report"
 )
 
-// ReportOnce moves to Dropped each model finding that has the cause of another
-// finding, a job's or a static one. Of the two the firmer stays, so no gate is
+// ReportOnce moves to Dropped each finding that has the cause of another,
+// a job's or a static one. Of the two the firmer stays, so no gate is
 // weakened; if they are level, the static one, or the more valuable job's.
 // Findings must have their symbols.
 func ReportOnce(result *report.Result) {
@@ -26,7 +26,7 @@ func ReportOnce(result *report.Result) {
 		}
 		return 1
 	})
-	if !slices.ContainsFunc(ranked, func(f report.Finding) bool { return f.Job != criteria.Static }) {
+	if !slices.ContainsFunc(ranked, func(f report.Finding) bool { return f.Job != criteria.Static || echoes[f.Rule] != "" }) {
 		return
 	}
 	result.Findings = nil
@@ -43,10 +43,13 @@ func ReportOnce(result *report.Result) {
 	}
 }
 
-// oneCause reports whether a model's finding says what another in its file does.
+// echoes maps a check to the analyser's rule that repeats it on its line.
+var echoes = map[string]string{"assertion-always-true": "staticcheck/SA4000", "conflict-marker": "go-build"}
+
+// oneCause reports whether a finding says what another in its file does.
 func oneCause(said, other report.Finding) bool {
 	if said.Job == criteria.Static || said.File == "" {
-		return false
+		return said.Line == other.Line && echoes[said.Rule] == other.Rule
 	}
 	sameLine := said.Line == other.Line
 	sameSymbol := sameLine || said.Symbol != "" && said.Symbol == other.Symbol
