@@ -11,6 +11,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"syscall"
+	"time"
 
 	"github.com/urfave/cli/v3"
 
@@ -25,6 +26,10 @@ const (
 	exitFailOn      = 3
 	exitInterrupted = 130
 )
+
+// windDown is how long an interrupted run may take to end its children and
+// store its work. Code that only computes does not watch for the signal.
+const windDown = 3 * time.Second
 
 // version is set when a release is linked.
 var version string
@@ -55,7 +60,11 @@ func (e exit) Error() string { return fmt.Sprint("exit status ", int(e)) }
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	context.AfterFunc(ctx, stop) // a second signal kills at once
+	context.AfterFunc(ctx, func() {
+		stop() // a second signal kills at once
+		time.Sleep(windDown)
+		os.Exit(statusOf(ctx, ctx.Err()))
+	})
 	os.Exit(statusOf(ctx, run(ctx, os.Args)))
 }
 
