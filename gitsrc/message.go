@@ -77,7 +77,11 @@ func (r *Repo) readMessage(file string) (*Message, error) {
 		}
 	}
 	strip := cleanup == "strip" || EditorRan() && (cleanup == "" || cleanup == "default")
-	return ParseMessage(cleanMessage(textdiff.Decode(raw), cmp.Or(marker, "#"), strip)), nil
+	text := cleanMessage(textdiff.Decode(raw), cmp.Or(marker, "#"), strip)
+	if len(text) > MaxFileBytes {
+		return nil, fmt.Errorf("the message in %s has %d bytes, over the limit of 1 MiB", file, len(text))
+	}
+	return ParseMessage(text), nil
 }
 
 func cleanMessage(text, marker string, stripComments bool) string {
