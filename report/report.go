@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"review/criteria"
+	"review/textdiff/secret"
 )
 
 // Version is the version of the JSON report's format.
@@ -34,6 +35,13 @@ type Finding struct {
 	// Distinct tells apart one check's findings in one place, as the partner
 	// does for a coupled file. It goes into the id.
 	Distinct string `json:"-"`
+}
+
+// Redact masks the credentials in the finding's texts.
+func (f *Finding) Redact() {
+	for _, text := range []*string{&f.Symbol, &f.Message, &f.Fix, &f.Snippet, &f.Reason} {
+		*text = secret.Redact(*text)
+	}
 }
 
 // Gap names something that was not read or did not run, and why.

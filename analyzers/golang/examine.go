@@ -11,6 +11,7 @@ import (
 	"review/cache"
 	"review/criteria"
 	"review/report"
+	"review/textdiff/secret"
 )
 
 // verdict is what one variant of a package was found to hold.
@@ -19,6 +20,17 @@ type verdict struct {
 	Findings []report.Finding
 	// Unanalysed means that errors kept the analysers from running.
 	Unanalysed bool
+}
+
+// redact masks what messages quote of the source, before they are stored.
+func (v *verdict) redact() {
+	v.Errors = slices.Clone(v.Errors) // an import's errors are shared with its other importers
+	for i := range v.Errors {
+		v.Errors[i].Message = secret.Redact(v.Errors[i].Message)
+	}
+	for i := range v.Findings {
+		v.Findings[i].Redact()
+	}
 }
 
 // examineAll examines the folders side by side. Of those that lack a dependency,
@@ -143,6 +155,7 @@ func (r *review) recall(key cache.Key, p *load.Package, judge func(*load.Checked
 		return err
 	})
 	if err == nil {
+		v.redact()
 		r.loader.Keep(cache.Encode(key, v))
 	}
 	return v, err

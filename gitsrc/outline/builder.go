@@ -2,13 +2,20 @@ package outline
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
+
+	"review/textdiff/secret"
 )
 
 // maxValue keeps embedded data out of the cache. A longer literal is no fact
 // that anybody would restate.
 const maxValue = 200
+
+// maxDeclsOnALine tells minified code. Whatever reads an outline goes by lines,
+// and would read such a line once for each declaration on it.
+const maxDeclsOnALine = 100
 
 // span is a range of bytes in the text.
 type span struct{ start, end int }
@@ -70,7 +77,37 @@ func (b *builder) value(literal span) string {
 	return strings.Clone(b.source(literal))
 }
 
+// minified relies on the declarations being in source order.
+func (b *builder) minified() bool {
+	for i := maxDeclsOnALine; i < len(b.Decls); i++ {
+		if b.Decls[i].Line == b.Decls[i-maxDeclsOnALine].Line {
+			return true
+		}
+	}
+	return false
+}
+
+// maskCredentials makes the outline fit to be cached.
+func (b *builder) maskCredentials() {
+	for i := range b.Comments {
+		b.Comments[i].Text = secret.Redact(b.Comments[i].Text)
+	}
+	for i := range b.Decls {
+		decl := &b.Decls[i]
+		if decl.Kind == Test { // some are named by a string
+			decl.Name, decl.Owner = secret.Redact(decl.Name), secret.Redact(decl.Owner)
+		}
+		if decl.Value != "" && secret.IsValue(decl.Name, decl.Value) {
+			decl.Value = ""
+		}
+	}
+}
+
 func (b *builder) finish() *Outline {
+	if b.minified() {
+		b.Decls, b.Marks, b.Damaged = nil, nil, true
+		b.Abandoned = fmt.Sprintf("minified: a line holds over %d declarations", maxDeclsOnALine)
+	}
 	b.Comments = b.commentBlocks()
 	above := make(map[int]*Comment, len(b.Comments))
 	for i := range b.Comments {
@@ -94,6 +131,7 @@ func (b *builder) finish() *Outline {
 		}
 	}
 	slices.SortStableFunc(b.Marks, func(x, y Mark) int { return cmp.Compare(x.Start, y.Start) })
+	b.maskCredentials()
 	finished := b.Outline
 	return &finished
 }

@@ -17,8 +17,8 @@ type Outline struct {
 	Constraint string
 	// Damaged says that syntax errors may have hidden declarations.
 	Damaged bool
-	// Abandoned says that the parser ran out of time, so only comments are known.
-	Abandoned bool
+	// Abandoned, if set, says why no declaration is known.
+	Abandoned string
 }
 
 // Kind is the sort of thing that a declaration names.
@@ -46,7 +46,7 @@ type Decl struct {
 	Start    int // its first line, annotations included
 	Line     int // the line of its name
 	End      int
-	Value    string   // the literal of a constant or variable, as written
+	Value    string   // the literal of a constant or variable, as written, unless it is a credential
 	Calls    []string // the names that it calls, unqualified, once each
 	Tokens   int      // the length of a function's body
 	Body     uint64   // hash of the body's tokens; 0 if it has no body
@@ -82,7 +82,7 @@ type Comment struct {
 	_ struct{} `cbor:",toarray"`
 
 	Start, End int
-	Text       string // without comment markers; one line for each source line
+	Text       string // without comment markers or credentials; one line for each source line
 	Doc        bool   // it heads a declaration
 	Trailing   bool   // code precedes it on its line
 }

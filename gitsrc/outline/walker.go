@@ -31,7 +31,7 @@ type scope struct {
 func parseTree(b *builder) {
 	tree := syntax.Parse(b.grammar, b.text)
 	if tree == nil {
-		b.Damaged, b.Abandoned = true, true
+		b.Damaged, b.Abandoned = true, "the parser gave up after 5 seconds"
 		b.scanComments()
 		return
 	}

@@ -72,6 +72,9 @@ func Redact(text string) string {
 	return text
 }
 
+// IsValue reports whether Redact would mask a literal that is assigned to name.
+func IsValue(name, literal string) bool { return len(suspects(name+" = "+literal)) > 0 }
+
 // scanner gathers the suspects of one text.
 type scanner struct {
 	text  string

@@ -3,12 +3,16 @@ package load
 import (
 	"bytes"
 	"fmt"
+	"go/constant"
 	"go/token"
+	"go/types"
 	"path/filepath"
+	"slices"
 
 	"golang.org/x/tools/go/gcexportdata"
 
 	"review/cache"
+	"review/textdiff/secret"
 )
 
 // export is a package's types, or the reasons why it has none.
@@ -66,6 +70,16 @@ func (c *Checked) save() ([]byte, error) {
 	if err := gcexportdata.Write(&data, token.NewFileSet(), c.Types); err != nil {
 		return nil, fmt.Errorf("storing the types of %s: %w", c.Package.Path, err)
 	}
-	c.Package.build.loader.Keep(cache.NewEntry(c.Package.exportKey(), data.Bytes()))
+	if filepath.IsAbs(c.Package.dir) || !exportsCredential(c.Types) { // a dependency's are public
+		c.Package.build.loader.Keep(cache.NewEntry(c.Package.exportKey(), data.Bytes()))
+	}
 	return data.Bytes(), nil
+}
+
+// exportsCredential looks at constants, whose values are part of export data.
+func exportsCredential(p *types.Package) bool {
+	return slices.ContainsFunc(p.Scope().Names(), func(name string) bool {
+		value, ok := p.Scope().Lookup(name).(*types.Const)
+		return ok && value.Exported() && value.Val().Kind() == constant.String && secret.IsValue(name, value.Val().ExactString())
+	})
 }

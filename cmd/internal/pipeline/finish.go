@@ -63,9 +63,7 @@ func (c *Catalogue) finish(change *index.Change, provider string, result report.
 func hasWork(change *index.Change) bool { return len(change.Change.Files) > 0 }
 
 func redact(f *report.Finding) {
-	for _, text := range []*string{&f.Symbol, &f.Message, &f.Fix, &f.Snippet, &f.Reason} {
-		*text = secret.Redact(*text)
-	}
+	f.Redact()
 	if f.Snippet = strings.TrimSpace(f.Snippet); len(f.Snippet) > maxSnippet {
 		f.Snippet = strings.ToValidUTF8(f.Snippet[:maxSnippet], "") + "…"
 	}
@@ -95,8 +93,8 @@ func unreviewed(change *index.Change) (result report.Result) {
 		}
 	}
 	for _, file := range change.Files {
-		if file.Outline != nil && file.Outline.Abandoned {
-			result.Uncovered = append(result.Uncovered, report.Gap{Name: file.Path, Reason: "the parser gave up after 5 seconds"})
+		if file.Outline != nil && file.Outline.Abandoned != "" {
+			result.Uncovered = append(result.Uncovered, report.Gap{Name: file.Path, Reason: file.Outline.Abandoned})
 		}
 	}
 	return result
@@ -112,8 +110,13 @@ func (r *run) checked(finished *report.Report) func(report.Finding) bool {
 		missed[ask.Job] = true
 	}
 	return func(f report.Finding) bool {
+		names := r.Lineage(f.Rule)
+		// A reviewed file that an analyser skips is still read by checks and jobs.
+		if r.change.File(f.File) == nil || slices.Contains(names, Analyzers) {
+			names = append(names, strings.ToLower(f.File))
+		}
 		switch {
-		case !r.Enabled(f.Rule), slices.ContainsFunc(append(r.Lineage(f.Rule), strings.ToLower(f.File)), func(name string) bool { return missed[name] }):
+		case !r.Enabled(f.Rule), slices.ContainsFunc(names, func(name string) bool { return missed[name] }):
 			return false
 		case f.Job != criteria.Static && (r.Provider == "none" || r.Show || finished.Truncated):
 			return false
