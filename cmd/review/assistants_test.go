@@ -37,10 +37,7 @@ func offline(t *testing.T) bool {
 // TestAssistants runs the real command lines that .ci/tools installs, and never
 // the user's own, against a loopback server.
 func TestAssistants(t *testing.T) {
-	installed := os.Getenv("REVIEW_TEST_ASSISTANTS")
-	if installed == "" && os.Getenv("CI") == "" {
-		t.Skip("source .ci/tools to install the assistants")
-	}
+	installed := assistants(t)
 	if !offline(t) {
 		return
 	}

@@ -92,14 +92,22 @@ func (l *Library) fail(err error) {
 	}
 }
 
-// textOf is "" for what is not indexed: binary and oversized files, and those
-// that a filtered clone left out.
+// textOf is "" for what is not indexed: binary and oversized files.
 func (l *Library) textOf(entry gitsrc.Entry) (string, error) {
 	data, err := l.Repo.Blob(entry, gitsrc.MaxFileBytes)
-	if errors.Is(err, gitsrc.ErrTooLarge) || errors.Is(err, gitsrc.ErrNoObject) || gitsrc.IsBinary(data) {
+	if errors.Is(err, gitsrc.ErrTooLarge) || gitsrc.IsBinary(data) {
 		return "", nil
 	}
 	return textdiff.Decode(data), err
+}
+
+// unlessFilteredOut lets a blob that a filtered clone lacks count as empty. That
+// is never stored, as other clones share the cache.
+func unlessFilteredOut(err error) error {
+	if errors.Is(err, gitsrc.ErrNoObject) {
+		return nil
+	}
+	return err
 }
 
 func (l *Library) linesOf(entry gitsrc.Entry) []string {
@@ -109,7 +117,7 @@ func (l *Library) linesOf(entry gitsrc.Entry) []string {
 	lines, known := l.lines.Load(entry.ID)
 	if !known {
 		text, err := l.textOf(entry)
-		l.fail(err)
+		l.fail(unlessFilteredOut(err))
 		lines, _ = l.lines.LoadOrStore(entry.ID, textdiff.Lines(text))
 	}
 	return lines.([]string)
@@ -120,7 +128,7 @@ func (l *Library) linesOf(entry gitsrc.Entry) []string {
 func (l *Library) study(entry gitsrc.Entry, wantOutline bool) (termSet, *outlined, error) {
 	text, err := l.textOf(entry)
 	if err != nil {
-		return nil, &outlined{}, err
+		return nil, &outlined{}, unlessFilteredOut(err)
 	}
 	found := &outlined{Generated: gitsrc.LooksGenerated(entry.Path, text)}
 	var declared *outline.Outline
