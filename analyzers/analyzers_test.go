@@ -204,6 +204,17 @@ func TestCredentialInTheChangeStaysOutOfTheCache(t *testing.T) {
 	}
 }
 
+func TestMergeBoundsWhatOneLineGets(t *testing.T) {
+	var findings []report.Finding
+	for i := range 500 {
+		findings = append(findings, report.Finding{Rule: "ruff/F841", File: "a.py", Line: 1, Message: strings.Repeat("x", i)})
+	}
+	other := report.Finding{Rule: "ruff/F821", File: "a.py", Line: 1, Message: "undefined"}
+	if got := merge(append(findings, other)); len(got) != maxOfARuleOnALine+1 || got[maxOfARuleOnALine] != other {
+		t.Errorf("kept %d", len(got))
+	}
+}
+
 func TestMergeKeepsTheFirmestOfSynonyms(t *testing.T) {
 	at := func(line int, rule string, severity criteria.Severity) report.Finding {
 		return report.Finding{File: "a", Line: line, Rule: rule, Severity: severity, Message: rule}

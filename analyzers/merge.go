@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"review/criteria"
 	"review/report"
 )
 
@@ -31,6 +32,9 @@ var synonyms = [][]string{
 	{"mypy/no-untyped-def", "ruff/ANN001", "ruff/ANN201", "ruff/ANN202"},
 }
 
+// maxOfARuleOnALine is reached by minified code, where more would tell nothing.
+const maxOfARuleOnALine = 20
+
 // merge keeps the firmest of the findings that say the same of one line.
 func merge(findings []report.Finding) []report.Finding {
 	type place struct {
@@ -39,8 +43,18 @@ func merge(findings []report.Finding) []report.Finding {
 	}
 	var merged []report.Finding
 	kept := map[place][]int{}
+	type repeat struct {
+		place
+		rule     string
+		severity criteria.Severity
+	}
+	repeats := map[repeat]int{}
 	for _, finding := range findings {
 		here := place{finding.File, finding.Line}
+		again := repeat{here, finding.Rule, finding.Severity}
+		if repeats[again]++; repeats[again] > maxOfARuleOnALine {
+			continue
+		}
 		at := slices.IndexFunc(kept[here], func(i int) bool { return sayTheSame(merged[i], finding) })
 		if at < 0 {
 			kept[here] = append(kept[here], len(merged))

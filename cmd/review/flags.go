@@ -51,7 +51,7 @@ func settingFlags() []cli.Flag {
 		&cli.StringFlag{Name: "provider", Usage: "ask `NAME`: chain, api, openai, claude, codex, gemini, pi, command, agent or none", Category: ofModels, Local: true},
 		&cli.StringFlag{Name: "model", Usage: "the provider's `MODEL`", Category: ofModels, Local: true},
 		&cli.IntFlag{Name: "budget", Usage: "spend at most this many `TOKENS`", DefaultText: fmt.Sprint(settings.DefaultBudget), Category: ofModels, Local: true, Validator: positive},
-		&cli.StringFlag{Name: "timeout", Usage: "stop analysers and models after `TIME`", DefaultText: "5m", Category: ofModels, Local: true, Validator: isDuration},
+		&cli.StringFlag{Name: "timeout", Usage: "stop after `TIME`, and name what was left", DefaultText: "5m", Category: ofModels, Local: true, Validator: isDuration},
 		&cli.IntFlag{Name: "concurrency", Usage: "ask `N` questions at once", DefaultText: fmt.Sprint(settings.DefaultConcurrency), Category: ofModels, Local: true, Validator: positive},
 		&cli.BoolFlag{Name: "deep", Usage: "let the defects job read and search the repository", Category: ofModels, Local: true},
 		&cli.BoolFlag{Name: "fresh", Usage: "ask again, and replace the stored answers", Category: ofModels, Local: true},

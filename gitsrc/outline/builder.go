@@ -13,9 +13,9 @@ import (
 // that anybody would restate.
 const maxValue = 200
 
-// maxDeclsOnALine tells minified code. Whatever reads an outline goes by lines,
-// and would read such a line once for each declaration on it.
-const maxDeclsOnALine = 100
+// maxOnALine tells minified code. Whatever reads an outline goes by lines, and
+// would read such a line once for each declaration, mark or comment on it.
+const maxOnALine = 100
 
 // span is a range of bytes in the text.
 type span struct{ start, end int }
@@ -77,10 +77,10 @@ func (b *builder) value(literal span) string {
 	return strings.Clone(b.source(literal))
 }
 
-// minified relies on the declarations being in source order.
-func (b *builder) minified() bool {
-	for i := maxDeclsOnALine; i < len(b.Decls); i++ {
-		if b.Decls[i].Line == b.Decls[i-maxDeclsOnALine].Line {
+// crowded reports whether too many of a list in source order share a line.
+func crowded[T any](list []T, line func(*T) int) bool {
+	for i := maxOnALine; i < len(list); i++ {
+		if line(&list[i]) == line(&list[i-maxOnALine]) {
 			return true
 		}
 	}
@@ -104,9 +104,10 @@ func (b *builder) maskCredentials() {
 }
 
 func (b *builder) finish() *Outline {
-	if b.minified() {
+	slices.SortStableFunc(b.Marks, func(x, y Mark) int { return cmp.Compare(x.Start, y.Start) })
+	if crowded(b.Decls, func(d *Decl) int { return d.Line }) || crowded(b.Marks, func(m *Mark) int { return m.Start }) {
 		b.Decls, b.Marks, b.Damaged = nil, nil, true
-		b.Abandoned = fmt.Sprintf("minified: a line holds over %d declarations", maxDeclsOnALine)
+		b.Abandoned = fmt.Sprintf("minified: a line holds over %d declarations or statements", maxOnALine)
 	}
 	b.Comments = b.commentBlocks()
 	above := make(map[int]*Comment, len(b.Comments))
@@ -130,7 +131,6 @@ func (b *builder) finish() *Outline {
 			decl.Calls[i] = strings.Clone(name)
 		}
 	}
-	slices.SortStableFunc(b.Marks, func(x, y Mark) int { return cmp.Compare(x.Start, y.Start) })
 	b.maskCredentials()
 	finished := b.Outline
 	return &finished

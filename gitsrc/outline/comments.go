@@ -113,7 +113,9 @@ func (b *builder) commentBlocks() []Comment {
 		}
 		start, end := b.lines(span{at.start, at.start + len(raw)})
 		trailing := strings.TrimRight(b.text[b.starts[start-1]:at.start], " \t") != ""
-		if last := len(blocks) - 1; last < 0 || trailing || blocks[last].Trailing || blocks[last].End+1 != start {
+		if len(blocks) >= maxOnALine && blocks[len(blocks)-maxOnALine].Start == start {
+			text[len(text)-1] = ' ' // the rest of a minified line's comments make one block
+		} else if last := len(blocks) - 1; last < 0 || trailing || blocks[last].Trailing || blocks[last].End+1 != start {
 			flush()
 			blocks = append(blocks, Comment{Start: start, Trailing: trailing})
 		}

@@ -103,6 +103,17 @@ func TestDeepNesting(t *testing.T) {
 	}
 }
 
+func TestCrowdedLinesGiveSmallOutlines(t *testing.T) {
+	for _, piece := range []string{"var a = 1;", "func f() { t.Skip() };", "/* TODO */"} {
+		text := "package a;" + strings.Repeat(piece, 500) + "/* the\nlast */"
+		checkSound(t, "a_test.go", text)
+		got := Parse("a_test.go", text)
+		if len(got.Decls)+len(got.Marks)+len(got.Comments) > maxOnALine || !strings.HasSuffix(got.Comments[len(got.Comments)-1].Text, "last") {
+			t.Errorf("%s: %d declarations, %d marks, %d comments", piece, len(got.Decls), len(got.Marks), len(got.Comments))
+		}
+	}
+}
+
 func TestComments(t *testing.T) {
 	for _, test := range []struct {
 		path, text string

@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -24,14 +23,14 @@ func (c *Catalogue) NewProvider(store *cache.Store, observer Observer) (provider
 
 // askModels runs the model jobs.
 func (r *run) askModels(ctx context.Context) (report.Result, error) {
-	r.provider = cmp.Or(r.Provider, provider.None)
 	options, err := r.jobOptions()
 	switch {
 	case err != nil || !r.Enabled(Jobs) || !hasWork(r.change):
 		return report.Result{}, err
 	case r.Show:
-		var result report.Result
-		if r.packets, result = jobs.Packets(r.change, options); len(r.packets) > 0 && r.Provider != provider.None {
+		packets, result := jobs.Packets(r.change, options)
+		r.asked.Store(&asked{provider: r.asked.Load().provider, packets: packets})
+		if len(packets) > 0 && r.Provider != provider.None {
 			result.Truncated = true
 			result.Skipped = append(result.Skipped, report.Gap{Name: Jobs, Reason: "--show asks no model"})
 		}
@@ -43,7 +42,7 @@ func (r *run) askModels(ctx context.Context) (report.Result, error) {
 	}
 	options.Provider = r.recorded(options.Provider)
 	outcome := jobs.Run(ctx, r.change, options)
-	r.provider, r.tokens = outcome.By.Label(), outcome.Tokens
+	r.asked.Store(&asked{provider: outcome.By.Label(), tokens: outcome.Tokens})
 	return outcome.Result, nil
 }
 

@@ -8,12 +8,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"review/cache"
 	"review/cmd/internal/settings"
 	"review/gitsrc"
 	"review/gitsrc/index"
+	"review/jobs/provider"
 	"review/report"
 )
 
@@ -71,6 +73,12 @@ type run struct {
 	*Catalogue
 	cache  cache.Cache
 	change *index.Change
+	// asked is set by the jobs' stage, which may outlive the review.
+	asked atomic.Pointer[asked]
+}
+
+// asked is what the jobs tell besides their result.
+type asked struct {
 	// provider is the report's name for whoever answers.
 	provider string
 	packets  []report.Ask
@@ -101,6 +109,7 @@ func Review(ctx context.Context, request Request) (outcome *Outcome, err error) 
 		return nil, err
 	}
 	r.Provider = cmp.Or(r.Provider, request.DefaultProvider)
+	r.asked.Store(&asked{provider: cmp.Or(r.Provider, provider.None)})
 	defer r.cache.Tally()
 	library := NewLibrary(repo, r.cache, request.Observer)
 	defer library.Save()
@@ -114,7 +123,8 @@ func Review(ctx context.Context, request Request) (outcome *Outcome, err error) 
 	if err != nil {
 		return nil, err
 	}
-	finished := r.finish(r.change, r.provider, result)
+	models := r.asked.Load()
+	finished := r.finish(r.change, models.provider, result)
 	if err := cmp.Or(context.Cause(ctx), library.Err()); err != nil {
 		return nil, err
 	}
@@ -122,7 +132,7 @@ func Review(ctx context.Context, request Request) (outcome *Outcome, err error) 
 		finished.Compare(request.Baseline, r.checked(finished))
 	}
 	return &Outcome{
-		Report: finished, Catalogue: r.Catalogue, Packets: r.packets, Tokens: r.tokens, Amends: change.Amends,
+		Report: finished, Catalogue: r.Catalogue, Packets: models.packets, Tokens: models.tokens, Amends: change.Amends,
 		NoProvider: slices.Contains(finished.Failed, noProvider),
 	}, nil
 }

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"context"
 	"errors"
-
 	"sync"
 	"time"
 
@@ -19,6 +18,31 @@ type stage struct {
 	run  func(context.Context) (report.Result, error)
 }
 
+// overtime is how long a stage may take to stop once its context has ended.
+// Checks and the gathering of evidence only compute, and do not watch it.
+const overtime = 5 * time.Second
+
+// within runs the stage, and leaves it behind if it does not stop in time.
+func (s stage) within(ctx context.Context, overtime time.Duration) (report.Result, error) {
+	var result report.Result
+	var err error
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		result, err = s.run(ctx)
+	}()
+	select {
+	case <-done:
+	case <-ctx.Done():
+	}
+	select {
+	case <-done:
+		return result, err
+	case <-time.After(overtime):
+		return report.Result{Failed: []report.Gap{{Name: s.name, Reason: context.Cause(ctx).Error()}}}, nil
+	}
+}
+
 // stages runs checks, analysers and jobs at once, so that none waits for another.
 func (r *run) stages(ctx context.Context) (report.Result, error) {
 	stages := []stage{{Checks, r.check}, {Analyzers, r.analyze}, {Jobs, r.askModels}}
@@ -30,7 +54,7 @@ func (r *run) stages(ctx context.Context) (report.Result, error) {
 		group.Go(func() {
 			started := time.Now()
 			r.Observer.Progress(s.name, "running")
-			if results[i], errs[i] = s.run(ctx); errs[i] != nil {
+			if results[i], errs[i] = s.within(ctx, overtime); errs[i] != nil {
 				cancel()
 			}
 			r.Observer.Done(s.name, time.Since(started))
