@@ -183,7 +183,7 @@ func TestRepositorysProgramsNeedTrust(t *testing.T) {
 	p.expect()
 	p.Stage(files{".tool-versions": "ruff path:.\n"})
 	p.expect("skipped ruff: .tool-versions can choose a program of the repository's; allow that with --trust")
-	p.options.Trusted = true
+	p.options.Trusted = trusting
 	p.expect(":0 consider ruff/F1: .venv/bin")
 }
 
@@ -226,3 +226,5 @@ func TestMergeKeepsTheFirmestOfSynonyms(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func trusting() bool { return true }

@@ -75,7 +75,7 @@ func TestMypyFollowsTheProjectsSettingsAndPluginsNeedTrust(t *testing.T) {
 	if _, err := os.Stat(ran); err == nil {
 		t.Error("the plugin ran without trust")
 	}
-	p.options.Trusted = true
+	p.options.Trusted = trusting
 	p.expect("svc/src/a.py:1 must-fix mypy/no-untyped-def")
 	p.Stage(files{"svc/src/a.py": ""})
 	p.expect("skipped mypy: svc/pyproject.toml leaves out svc/tests/a.py")

@@ -97,7 +97,7 @@ func (r *runner) explain(found outcome, err error) {
 // outcomeOf runs the tool on a unit of one side of the change, unless the store
 // knows what it would say.
 func (r *runner) outcomeOf(ctx context.Context, tree *gitsrc.Tree, u unit) (outcome, error) {
-	call := &invocation{ctx: ctx, unit: u, tool: r.tool, repo: r.change.Repo, tree: tree, trusted: r.options.Trusted}
+	call := &invocation{ctx: ctx, unit: u, tool: r.tool, repo: r.change.Repo, tree: tree, trusted: r.options.Trusted != nil && r.options.Trusted()}
 	if err := call.permit(); err != nil {
 		return outcome{}, err
 	}

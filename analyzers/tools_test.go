@@ -22,14 +22,14 @@ func TestCargoNeedsTrustAndReportsOnlyWhatIsNew(t *testing.T) {
 	}, "cargo")
 	p.Stage(files{"a/src/lib.rs": old + "pub fn f(_: &str) {\n    let spare = 1;\n}\npub fn g(n: u8) -> bool { n != n }\n"})
 	p.expect("skipped cargo: cargo runs the repository's build scripts and macros; allow that with --trust")
-	p.options.Trusted = true
+	p.options.Trusted = trusting
 	p.expect("a/src/lib.rs:6 consider cargo/unused_variables", "a/src/lib.rs:8 must-fix cargo/clippy::eq_op", "a/src/main.rs:2 must-fix cargo/E0308")
 }
 
 func TestCargoFailsWithoutItsDependencies(t *testing.T) {
 	needs(t, "cargo")
 	p := newProject(t, files{"Cargo.toml": crate("a", "[dependencies]\ngone = {path = 'gone'}\n")}, "cargo")
-	p.options.Trusted = true
+	p.options.Trusted = trusting
 	p.Stage(files{"src/lib.rs": "pub use gone::f;\n"})
 	p.expect("failed cargo: cargo gave no result (exit status 101)")
 }

@@ -20,7 +20,7 @@ func withEachCompiler(t *testing.T, start files, test func(*project)) {
 		needs(t, own)
 		p := newProject(t, start, "tsc")
 		writeScript(t, filepath.Join(p.Dir, "node_modules/.bin/tsc"), `exec `+own+` "$@"`)
-		p.options.Trusted = true
+		p.options.Trusted = trusting
 		test(p)
 	})
 }

@@ -50,13 +50,13 @@ type Cache struct {
 
 // Open names the stores in dir. It does no I/O.
 func Open(dir string) Cache {
-	store := func(name string, limit uint64) *Store {
-		return &Store{path: filepath.Join(dir, name+".db"), limit: limit}
+	store := func(name string, limit uint64, durable bool) *Store {
+		return &Store{path: filepath.Join(dir, name+".db"), limit: limit, durable: durable}
 	}
 	return Cache{
-		Answers:  store("answers", 128<<20),
-		Index:    store("index", 1<<30),
-		Analysis: store("analysis", 256<<20),
+		Answers:  store("answers", 128<<20, true),
+		Index:    store("index", 1<<30, false),
+		Analysis: store("analysis", 256<<20, false),
 
 		Tools:       filepath.Join(dir, "analyzers"),
 		Transcripts: filepath.Join(dir, "transcripts"),
@@ -68,6 +68,9 @@ func Open(dir string) Cache {
 type Store struct {
 	path  string
 	limit uint64
+	// durable waits for the disk. Otherwise a write survives a killed process,
+	// but a power cut may cost the file.
+	durable bool
 	// mu spares goroutines the file lock, which bbolt polls every 50 ms.
 	mu           sync.RWMutex
 	hits, misses atomic.Int64
@@ -199,7 +202,7 @@ func (s *Store) guarded(readOnly bool, work func(*bolt.DB) error) (err error) {
 		}
 	}()
 	db, err := bolt.Open(s.path, 0o600, &bolt.Options{
-		ReadOnly: readOnly, Timeout: lockWait, FreelistType: bolt.FreelistMapType,
+		ReadOnly: readOnly, Timeout: lockWait, FreelistType: bolt.FreelistMapType, NoSync: !s.durable, NoGrowSync: !s.durable,
 	})
 	if err != nil {
 		return err

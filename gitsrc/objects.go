@@ -55,13 +55,16 @@ type objects struct {
 	unstored sync.Map // blob id → object
 }
 
-func (o *objects) init() { o.slots = make(chan struct{}, min(runtime.GOMAXPROCS(0), 8)) }
+func (o *objects) init(first *catFile) {
+	o.slots, o.idle = make(chan struct{}, min(runtime.GOMAXPROCS(0), 8)), []*catFile{first}
+}
 
 func (o *objects) close() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	for _, reader := range o.idle {
-		reader.stop()
+		reader.kill()
+		go reader.stop() // unmapping its packs takes git a moment
 	}
 	o.idle = nil
 }
@@ -100,6 +103,10 @@ func (r *Repo) takeReader() (*catFile, error) {
 		r.objects.idle = r.objects.idle[:last]
 		return reader, nil
 	}
+	return r.startReader()
+}
+
+func (r *Repo) startReader() (*catFile, error) {
 	reader := &catFile{cmd: r.command("cat-file", "--batch")}
 	reader.cmd.Stderr = &reader.stderr
 	stdin, inErr := reader.cmd.StdinPipe()
@@ -155,8 +162,10 @@ func (c *catFile) read(name string, limit int) (object, error) {
 	return found, err
 }
 
+// kill cannot usefully fail: git holds nothing, and may have died already.
+func (c *catFile) kill() { _ = c.cmd.Process.Kill() }
+
 func (c *catFile) stop() {
-	// It holds nothing worth a clean exit, and may have died already.
-	_ = c.cmd.Process.Kill()
+	c.kill()
 	_ = c.cmd.Wait()
 }

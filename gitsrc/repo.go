@@ -40,24 +40,37 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	}
 	r := &Repo{ctx: ctx, dir: dir, env: append(os.Environ(),
 		"GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_NO_REPLACE_OBJECTS=1", "LC_ALL=C")}
-	out, err := r.git("rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--git-path", "index",
-		"--show-object-format", "--is-inside-work-tree", "--show-cdup")
+	// The reader starts up while git is asked where things are.
+	reader, err := r.startReader()
 	if err != nil {
 		return nil, err
 	}
+	r.objects.init(reader)
+	if err := r.locate(); err != nil {
+		r.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *Repo) locate() error {
+	out, err := r.git("rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--git-path", "index",
+		"--show-object-format", "--is-inside-work-tree", "--show-cdup")
+	if err != nil {
+		return err
+	}
 	facts := strings.Split(out, "\n")
 	if len(facts) < 6 || !filepath.IsAbs(facts[0]) {
-		return nil, fmt.Errorf("git 2.31 or later is needed: rev-parse printed %q", out)
+		return fmt.Errorf("git 2.31 or later is needed: rev-parse printed %q", out)
 	}
 	r.GitDir, r.CommonDir, r.sha256 = facts[0], facts[1], facts[3] == "sha256"
 	// A hook's variables may be relative, and later calls run in another folder.
 	r.env = append(r.env, "GIT_DIR="+r.GitDir, "GIT_INDEX_FILE="+facts[2])
 	if facts[4] == "true" {
-		r.Root = filepath.Join(dir, facts[5])
+		r.Root = filepath.Join(r.dir, facts[5])
 		r.env = append(r.env, "GIT_WORK_TREE="+r.Root)
 	}
-	r.objects.init()
-	return r, nil
+	return nil
 }
 
 // Close ends the git processes that read objects.

@@ -11,7 +11,6 @@ import (
 	"maps"
 	"os"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -23,9 +22,6 @@ import (
 	"review/gitsrc/index"
 	"review/report"
 )
-
-// heapFloor is about what the analysis of a middle-sized package allocates.
-const heapFloor = 32 << 20
 
 // review is one run over one change.
 type review struct {
@@ -74,9 +70,6 @@ func Analyze(ctx context.Context, change *index.Change, options workspace.Option
 	if stored := cache.Load[report.Result](options.Store, key)[0]; stored != nil {
 		return *stored
 	}
-	// A small heap would be collected over and over as it grows. This is never
-	// written to, and so takes no memory itself.
-	defer runtime.KeepAlive(make([]byte, heapFloor))
 	result := r.runUntilDone()
 	if countErrors(result) > 0 {
 		return r.retryWithIgnored(result)

@@ -15,8 +15,9 @@ type Options struct {
 	// CacheDir is the user's cache folder, where copies of the reviewed content
 	// and the tools' own caches go. Without one they last for a single run.
 	CacheDir string
-	// Trusted allows analysers that execute the repository's code.
-	Trusted bool
+	// Trusted says whether analysers may execute the repository's code. It is
+	// asked only when an outside tool applies, and nil means no.
+	Trusted func() bool
 	// Fresh runs outside tools again even if their results are stored.
 	Fresh bool
 	// Enabled is asked with an analyser's id, such as "ruff", whether any of its

@@ -15,6 +15,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	_ "review/cmd/internal/heapfloor"
 	"review/cmd/internal/pipeline"
 	"review/cmd/internal/terminal"
 )

@@ -76,10 +76,13 @@ func (r *run) analyze(ctx context.Context) (report.Result, error) {
 	if !r.Enabled(Analyzers) {
 		return report.Result{}, nil
 	}
-	trusted, err := Trusted(r.change.Repo, r.Trust)
-	if err != nil {
-		return report.Result{}, err
-	}
+	trusted := sync.OnceValue(func() bool {
+		trusted, err := Trusted(r.change.Repo, r.Trust)
+		if err != nil {
+			r.Observer.Notice("the repository is not trusted: " + err.Error())
+		}
+		return trusted
+	})
 	return analyzers.Run(ctx, r.change, analyzers.Options{
 		Store: r.cache.Analysis, CacheDir: r.cache.Tools, Trusted: trusted, Enabled: r.Enabled,
 		Fresh: r.Fresh, SemgrepRuleset: r.SemgrepRules, Finished: r.Observer.Done,
