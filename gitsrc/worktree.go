@@ -18,9 +18,16 @@ func (r *Repo) readWorktree(pairs []pair, paths []string) ([]pair, error) {
 	if err != nil {
 		return nil, err
 	}
+	pairs = append(pairs, untracked...)
+	opaque, err := r.storedOpaque(pairs)
+	if err != nil {
+		return nil, err
+	}
 	var changed []pair
-	for _, p := range append(pairs, untracked...) {
-		if p.new.ID == "" && p.new.Mode != Absent {
+	for _, p := range pairs {
+		if opaque[p.new.Path] {
+			p.new.ID = r.remember([]byte{0}, 1) // as binary as it will be once staged
+		} else if p.new.ID == "" && p.new.Mode != Absent {
 			if p.new, err = r.readFromDisk(p.new); err != nil {
 				return nil, err
 			}
