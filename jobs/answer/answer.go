@@ -17,6 +17,10 @@ import (
 // ErrUnreadable is the error of an answer from which nothing can be read.
 var ErrUnreadable = errors.New("the answer is unreadable")
 
+// maxFindings is about one for each line of a packet. More come only from a
+// model that repeats itself.
+const maxFindings = 500
+
 // Finding is a finding as a model stated it: nothing in it has been checked
 // against the evidence.
 type Finding struct {
@@ -50,6 +54,14 @@ type Verdict struct {
 
 // ReadFindings reads a job's answer. Its errors match ErrUnreadable.
 func ReadFindings(text string) (Findings, error) {
+	findings, err := readFindings(text)
+	if count := len(findings.List); count > maxFindings {
+		return Findings{}, fmt.Errorf("%w: %d findings are over the limit of %d", ErrUnreadable, count, maxFindings)
+	}
+	return findings, err
+}
+
+func readFindings(text string) (Findings, error) {
 	said := scan(text)
 	entries, err := list[struct{ Rule, Severity, File, Line, Quote, Message, Fix scalar }](said, "findings", "rule")
 	// Findings in plain lines outweigh an empty list that stands beside them.

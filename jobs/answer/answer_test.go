@@ -83,7 +83,7 @@ func TestOnlyAWrittenEmptyListIsClean(t *testing.T) {
 		"", "Looks good to me!", "I can't help with that.", "{}", `{"error": "overloaded"}`, "x := []int{}",
 		`{"findings": "none"}`, `{"findings": ["a bug"]}`, `{"findings": [{}]}`, `{"verdicts": []}`,
 		"<think>" + empty, "<think>" + empty + "</think>", empty + "</think>", empty + ` or {"findings": [{"rule": "a`,
-		strings.Repeat(`{"a" </think>`, 20_000),
+		strings.Repeat(`{"a" </think>`, 20_000), "[" + strings.Repeat(entry+",", maxFindings) + entry + "]",
 		"<think>a.go:1: note: [r] draft</think>", "[" + entry + `, {"rule": "cut`,
 	}
 	for length := range len(whole) {
