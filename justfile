@@ -3,11 +3,11 @@ link := "-s -w -X main.version=" + version
 
 # Build ./review.
 build:
-    go build -trimpath -ldflags '{{ link }}' ./cmd/review
+    go build -ldflags '{{ link }}' ./cmd/review
 
 # Install review into Go's bin folder.
 install:
-    go install -trimpath -ldflags '{{ link }}' ./cmd/review
+    go install -ldflags '{{ link }}' ./cmd/review
 
 test:
     go test ./...
@@ -16,9 +16,10 @@ test:
 go-same repos:
     go test ./analyzers/golang -v -count=1 -timeout 2h -run 'TestSameAsStock|TestNarrowing' -repos '{{ repos }}'
 
-# Time a review beside golangci-lint, after edits to comma-separated Go files.
-go-speed files:
-    go test ./analyzers/golang -v -count=1 -timeout 1h -run TestSpeed -edits '{{ files }}'
+# Time the binary beside git and its peers; docs/performance.md lists the flags.
+bench *flags: build
+    go test ./cmd/internal/speed -bench . -benchtime 1x -timeout 1h -review "$PWD/review" {{ flags }}
+    go test ./cmd/internal/web -run '^$' -bench LargeBranch -benchtime 5x
 
 lint:
     .ci/lint

@@ -3,6 +3,7 @@
 package speed
 
 import (
+	"flag"
 	"fmt"
 	"hash/crc32"
 	"path"
@@ -119,5 +120,19 @@ func BenchmarkChangeSize(b *testing.B) {
 		checks := s.checksOfNewFunctions(3, sources[:n])
 		asked := median(3, func(int) measure { s.addFunctions(sources[:n]); return s.review(jobs...) })
 		row("%d | %v | %v | %v", n, checks, asked, median(3, func(int) measure { return s.review(jobs...) }))
+	}
+}
+
+var history = flag.String("history", "", "a repository of about 1,000 files and 500 commits or more")
+
+// BenchmarkReplay times `review bench`.
+func BenchmarkReplay(b *testing.B) {
+	needs(b, history)
+	const commits = 500
+	s := clone(b, *history)
+	table(fmt.Sprintf("`review bench -n %d`", commits), "time", "memory", "a commit")
+	for _, name := range []string{"first run", "once the index exists"} {
+		m := s.review("bench", "-n", fmt.Sprint(commits))
+		row("%s | %v | %.1f ms", name, m, m.wall.Seconds()*1000/commits)
 	}
 }
