@@ -33,7 +33,7 @@ func BenchmarkGolangciLint(b *testing.B) {
 		// No cache has seen these edits, and each round has another function.
 		edit := func(round int) {
 			at := bodies[round*len(bodies)/rounds]
-			s.Stage(gittest.Files{file: fmt.Sprintf("%s\n\tprintln(\"%d\")%s", text[:at], time.Now().UnixNano(), text[at:])})
+			s.Stage(gittest.Files{file: fmt.Sprintf("%s\n\tprintln(\"%d\")\n%s", text[:at], time.Now().UnixNano(), text[at:])})
 		}
 		// Go's build cache, which only the peer needs, is warm even when the tools' own are cold.
 		s.time(s.command("go", "list", "-export", "-test", "-deps", folder))
