@@ -202,9 +202,9 @@ func (r *runner) errorsBefore(ctx context.Context, u unit, doubts []diagnostic) 
 	return counts, err
 }
 
-func (r *runner) oldPath(path string) string {
-	if file := changed(r.change, path); file != nil && !file.Created() {
+func (r *runner) oldPath(name string) string {
+	if file := changed(r.change, name); file != nil && !file.Created() {
 		return file.Old.Path
 	}
-	return path
+	return name
 }

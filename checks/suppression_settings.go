@@ -98,9 +98,9 @@ func loweredSeverities(in *Input, before, after map[string]string) (changes []st
 
 func loosenedThresholds(checks []*Check, before, after Thresholds) (changes []string) {
 	for _, check := range checks {
-		old, new := Input{replaced: foldedKeys(before[check.ID])}, Input{replaced: foldedKeys(after[check.ID])}
+		earlier, later := Input{replaced: foldedKeys(before[check.ID])}, Input{replaced: foldedKeys(after[check.ID])}
 		for _, t := range check.Thresholds {
-			if was, now := old.Threshold(t), new.Threshold(t); now != was && now > was == t.HigherIsLooser {
+			if was, now := earlier.Threshold(t), later.Threshold(t); now != was && now > was == t.HigherIsLooser {
 				changes = append(changes, fmt.Sprintf("loosens %s of %s from %v to %v", t.Name, check.ID, was, now))
 			}
 		}

@@ -96,9 +96,9 @@ func (p packet) shows(file string) bool {
 }
 
 // names accepts a path with folders left off or added in front, as in "b/x.go".
-func names(written, path string) bool {
-	written, path = "/"+strings.ReplaceAll(written, `\`, "/"), "/"+strings.ReplaceAll(evidence.OneLine(path), `\`, "/")
-	return strings.HasSuffix(written, path) || strings.HasSuffix(path, written)
+func names(written, file string) bool {
+	written, file = "/"+strings.ReplaceAll(written, `\`, "/"), "/"+strings.ReplaceAll(evidence.OneLine(file), `\`, "/")
+	return strings.HasSuffix(written, file) || strings.HasSuffix(file, written)
 }
 
 // locate finds the quote. The stated file and line only break ties, unless the

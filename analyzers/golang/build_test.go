@@ -232,8 +232,8 @@ func TestWithoutGo(t *testing.T) {
 func TestNewerGoGetsTheStockTools(t *testing.T) {
 	need(t, "staticcheck")
 	// This go claims one more release than the real one, which does the work.
-	real := must(exec.LookPath("go"))
-	newer := `case "$*" in *ReleaseTags*) echo "$(` + real + ` "$@") go1.99";; *) exec ` + real + ` "$@";; esac`
+	installed := must(exec.LookPath("go"))
+	newer := `case "$*" in *ReleaseTags*) echo "$(` + installed + ` "$@") go1.99";; *) exec ` + installed + ` "$@";; esac`
 	withStaticcheck := files{"go": newer, "staticcheck": "exec " + must(exec.LookPath("staticcheck")) + ` "$@"`}
 	repo := gittest.New(t)
 	repo.Commit("base", files{"go.mod": goMod, "a/old.go": source("a", "func Old(a int) { a = a }"), "b/b.go": source("b", `import "example.com/m/a"`, "func G() { a.Old(1) }")})

@@ -230,7 +230,7 @@ func (p *Package) importPaths() []string {
 	for _, file := range p.Files {
 		paths = append(paths, file.Imports...)
 	}
-	if paths = slices.DeleteFunc(paths, func(path string) bool { return path == "C" }); p.UsesCgo() {
+	if paths = slices.DeleteFunc(paths, func(imported string) bool { return imported == "C" }); p.UsesCgo() {
 		paths = append(paths, "unsafe", "syscall", "runtime/cgo") // cgo puts these in its place
 	}
 	slices.Sort(paths)

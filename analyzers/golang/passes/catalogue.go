@@ -18,7 +18,6 @@ import (
 	"golang.org/x/tools/go/analysis/passes/nilness"
 	"golang.org/x/tools/go/analysis/passes/reflectvaluecompare"
 	"golang.org/x/tools/go/analysis/passes/scannererr"
-	"golang.org/x/tools/go/analysis/passes/shadow"
 	"golang.org/x/tools/go/analysis/passes/sortslice"
 	"golang.org/x/tools/go/analysis/passes/sqlrowserr"
 	"golang.org/x/tools/go/analysis/passes/unusedwrite"
@@ -62,7 +61,7 @@ var catalogue = sync.OnceValue(func() (all []pass) {
 		}
 	}
 	add(criteria.Consider, atomicalign.Analyzer, deepequalerrors.Analyzer, httpmux.Analyzer, reflectvaluecompare.Analyzer,
-		scannererr.Analyzer, shadow.Analyzer, sortslice.Analyzer, sqlrowserr.Analyzer, unusedwrite.Analyzer)
+		scannererr.Analyzer, quietShadow(), sortslice.Analyzer, sqlrowserr.Analyzer, unusedwrite.Analyzer)
 	add(criteria.MustFix, vet.Suite...)
 	add(criteria.MustFix, nilness.Analyzer)
 	for _, a := range modernize.Suite {
