@@ -29,6 +29,9 @@ var conflictMarker = &Check{
 	},
 }
 
+// maxConflicts is as many in one file as anyone would read.
+const maxConflicts = 100
+
 func conflictsIn(in *Input, file *gitsrc.File) (findings []report.Finding) {
 	var parsed *outline.Outline
 	if reviewed := in.File(file.Path); reviewed != nil {
@@ -58,7 +61,9 @@ func conflictsIn(in *Input, file *gitsrc.File) (findings []report.Finding) {
 				Fix: "Keep the lines that belong, and delete the markers.",
 			})
 		}
-		open = marker != '>'
+		if open = marker != '>'; len(findings) == maxConflicts {
+			break
+		}
 	}
 	return findings
 }

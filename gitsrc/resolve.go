@@ -97,7 +97,7 @@ func (r *Repo) span(spec Spec) (ends span, err error) {
 		ends.base, err = r.Head()
 		return ends, err
 	case !strings.Contains(spec.Revision, ".."):
-		if ends.head, err = r.Commit(spec.Revision); err != nil {
+		if ends.head, err = r.Commit(strings.TrimSuffix(spec.Revision, "^!")); err != nil {
 			return ends, r.explainPath(err, spec.Revision)
 		}
 		ends.tip, ends.single = ends.head, true

@@ -68,7 +68,7 @@ func TestEveryFormOfChange(t *testing.T) {
 		repo.Write(files{"b": "1\n2\n", "sub/untracked": "1\n", ".env": "ignored\n", "a": "1\n"})
 		for want, spec := range map[string]gitsrc.Spec{
 			".gitignore[1] staged[1]": {},
-			"a[1]":                    {Revision: "main~"},
+			"a[1]":                    {Revision: "main~^!"},
 			"a[] b[1] sub/c[1]":       {Revision: "main..topic"},
 			"b[1] sub/c[1]":           {Revision: "main..."},
 			"sub/c[1]":                {Base: "main", Paths: []string{"sub"}},

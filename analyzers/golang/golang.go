@@ -34,7 +34,7 @@ type review struct {
 
 // Applies reports whether there is Go code for Analyze to read.
 func Applies(change *gitsrc.Change, options workspace.Options) bool {
-	return len(wanted(options)) > 0 && slices.ContainsFunc(change.Files, func(file *gitsrc.File) bool { return concernsGo(change, file) })
+	return len(wanted(options)) > 0 && slices.ContainsFunc(change.Files, func(file *gitsrc.File) bool { return concernsGo(change, file) || isModFile(file) })
 }
 
 // wanted returns the ids of the analysers that are to run.
@@ -59,6 +59,13 @@ func concernsGo(change *gitsrc.Change, file *gitsrc.File) bool {
 func Analyze(ctx context.Context, change *index.Change, options workspace.Options) report.Result {
 	if !Applies(change.Change, options) {
 		return report.Result{}
+	}
+	if faults := modFileErrors(change.Change); len(faults) > 0 {
+		result := report.Result{Findings: faults}
+		for _, id := range slices.DeleteFunc(wanted(options), func(id string) bool { return id == buildID }) {
+			result.Skipped = append(result.Skipped, report.Gap{Name: id, Reason: "go.mod cannot be read"})
+		}
+		return result
 	}
 	loader := load.New(ctx, change.Repo, change.New, options)
 	defer loader.Close()

@@ -174,3 +174,15 @@ func TestExplain(t *testing.T) {
 		t.Error("a pass that we do not run is explained")
 	}
 }
+
+func TestAStrayByteInACommentHidesNothing(t *testing.T) {
+	result := staged(t, nil, gittest.Files{"a.go": "// Package a is a caf\xe9.\npackage a\n\nfunc F(a int) { a = a }\n"})
+	if got := places(result.Findings); !slices.Contains(got, "a.go:4 go-vet/assign") || slices.Contains(got, "a.go:1 go-build") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAModFileAlone(t *testing.T) {
+	expect(t, staged(t, nil, gittest.Files{"go.mod": goMod + "\nrequire example.com/other\n"}), "go.mod:5 go-build")
+	expect(t, staged(t, nil, gittest.Files{"go.mod": goMod + "\nnewer directive\n"}))
+}

@@ -71,7 +71,10 @@ func (b *build) treeFiles(dir string, tests bool) ([]*File, error) {
 			return nil, err
 		}
 		if content.Mode.IsFile() {
-			read := func() ([]byte, error) { return b.loader.repo.Blob(content, maxSourceBytes) }
+			read := func() ([]byte, error) {
+				data, err := b.loader.repo.Blob(content, maxSourceBytes)
+				return bytes.ToValidUTF8(data, []byte("\uFFFD")), err // as every other part of a review reads it
+			}
 			files = append(files, &File{Name: entry.Path, ID: content.ID, read: read})
 		}
 	}
