@@ -75,9 +75,9 @@ func TestMessageCommonWords(t *testing.T) {
 
 func TestMessageFrustration(t *testing.T) {
 	expectOfMessages(t, "message-frustration", repoWithMessages(t, nil),
-		[]string{"oops", "Whoops!", "damn it, again", "parser: oops, forgot the file", "fix this damn thing", "ARGH"},
+		[]string{"oops", "Whoops!", "damn it, again", "parser: oops, forgot the file", "fix this damn thing", "ARGH", "Oops (#12)", "ugh, I messed up :("},
 		[]string{"Fix kernel oops", `Reword the "oops" page`, "Rename oops_handler", "Add `damn` to the filter", "Unroll loops", "oops fix latex expression", "Enforce the column limit. Grr.",
-			"Oops, restore the bounds check when reading headers"})
+			"Oops, restore the bounds check when reading headers", "fix tokenizer omg", "oops. quick gemspec fix"})
 }
 
 func TestMessageNotImperative(t *testing.T) {

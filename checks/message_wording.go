@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"review/criteria"
 	"review/gitsrc"
@@ -27,31 +28,32 @@ var (
 )
 
 // vagueWords say nothing of what changed.
-const vagueWords = " a add again all an and another be bad broke broken bug commit did file files fix fixed fixes for forgot forgotten i in is it last " +
-	"me missed missing my now of oh on one please really right so still stuff stupid that the thing this time to too up was why work works wrong "
+const vagueWords = " a actually add again all an and another bad be bit broke broken bug commit did didn't earlier file files fix fixed fixes " +
+	"fixing for forgot forgotten i i'm in is it just last let's lol me mess messed missed missing mistake more my no not " +
+	"now of oh on one oversight please previous quick really right silly small so some something sorry still stuff stupid " +
+	"that the thing this time to too try up was what why work works wrong yet "
 
 var messageFrustration = &Check{
 	Rule: criteria.Rule{
 		ID: "message-frustration", Severity: criteria.Consider,
 		Summary: "An exclamation stands in for a description.",
 		Detail: "`oops` or `damn it, again` says that something went wrong, but not what. " +
-			"A subject that goes on to describe the change is spared, as are quoted words and identifiers.",
+			"A subject that also names what changed is spared, as are quoted words and identifiers.",
 	},
 	OfMessage: true,
 	Run: func(in *Input) []report.Finding {
 		var exclaimed string
-		const enough = 2 // words that say something
-		described, apart := 0, true
+		apart := true
 		for i, field := range strings.Fields(strings.ToLower(quotation().ReplaceAllString(in.Message.Subject, "quoted"))) {
-			word := strings.Trim(field, ".,;:!?-…")
+			word := strings.TrimFunc(field, func(r rune) bool { return !unicode.IsLetter(r) && r != '_' })
 			if match := exclamation().FindStringSubmatch(word); match != nil && (match[1] == "" || apart) {
 				exclaimed = word
 			} else if isPrefix := i == 0 && strings.HasSuffix(field, ":"); word != "" && !isPrefix && !isListed(vagueWords, word) {
-				described++
+				return nil // one word can be a description, as in "fix tokenizer, ugh"
 			}
 			apart = !strings.HasSuffix(field, word) || word == "" || isListed(vagueWords, word)
 		}
-		if exclaimed == "" || described >= enough {
+		if exclaimed == "" {
 			return nil
 		}
 		return []report.Finding{{
