@@ -3,6 +3,7 @@ package checks
 import (
 	"fmt"
 	"iter"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,7 +30,7 @@ var formattingMixedIn = &Check{
 		Summary: "Most of the changed lines differ only in whitespace, and they hide the ones that do not.",
 		Detail: "Reformatting in a commit of its own can be skimmed, and skipped by `git blame`. " +
 			"Lines that the change itself forces to move are spared: a block that it wraps or unwraps, and columns that it widens. " +
-			"So is a commit whose subject announces a formatter's run and nothing else.",
+			"So is a commit whose subject announces a formatter's run and nothing else. Comments, prose and data do not count as logic.",
 	},
 	Thresholds: []*Threshold{formattingShare, formattingLines, logicLines},
 	Run: func(in *Input) []report.Finding {
@@ -42,7 +43,7 @@ var formattingMixedIn = &Check{
 }
 
 func mixedFormatting(in *Input, change *index.Change) []report.Finding {
-	if len(change.Parts) == 1 && announcesFormatting(change.Parts[0].Message.Subject) {
+	if len(change.Parts) == 1 && announcesFormatting(change.Parts[0].Message.Subject, change.Files) {
 		return nil
 	}
 	var total, most reformatting
@@ -75,12 +76,15 @@ func mixedFormatting(in *Input, change *index.Change) []report.Finding {
 
 // announcesFormatting reports whether a subject promises nothing else. A
 // formatter's sweep also splits strings and merges imports, which reads as logic.
-func announcesFormatting(subject string) bool {
+func announcesFormatting(subject string, files []*index.File) bool {
 	const (
-		formatting = " format formats formatted formatting reformat reformatted fmt gofmt gofumpt rustfmt prettier black clang spotless "
+		formatting = " format formats formatted formatting reformat reformatted reformatting fmt gofmt gofumpt rustfmt prettier black clang spotless "
 		filler     = " a all apply chore code codebase everything files run source sources style the tree use using whole with "
 	)
-	words := slices.DeleteFunc(outline.Words(subject), func(word string) bool {
+	fields := slices.DeleteFunc(strings.Fields(subject), func(field string) bool {
+		return slices.ContainsFunc(files, func(file *index.File) bool { return path.Base(file.Path) == path.Base(strings.Trim(field, "`:,.")) })
+	})
+	words := slices.DeleteFunc(outline.Words(strings.Join(fields, " ")), func(word string) bool {
 		return isListed(filler, word) || strings.Trim(word, "0123456789") == ""
 	})
 	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !isListed(formatting, word) })
@@ -178,13 +182,17 @@ func (r *reformatting) sort(before, after denseLines, renested bool) {
 	}
 }
 
-// logicLinesOf counts the changed lines that gain or lose a word or an operator.
-// A formatter also sorts imports, rewraps comments and changes punctuation, but
-// it leaves those as they were.
+// logicLinesOf counts the changed lines of code that gain or lose a word or an operator.
+// A formatter also sorts imports and changes punctuation, but it leaves those as
+// they were.
 func logicLinesOf(file *index.File) int {
+	if outline.Language(file.Path) == "" {
+		return 0
+	}
+	added, removed := outsideComments(file.AddedLines(), file.Outline), outsideComments(file.RemovedLines(), file.OldOutline)
 	tokensOf := func(line string) []string { return logicToken().FindAllString(line, -1) }
 	balance := map[string]int{}
-	for sign, lines := range map[int]iter.Seq2[int, string]{1: file.AddedLines(), -1: file.RemovedLines()} {
+	for sign, lines := range map[int]iter.Seq2[int, string]{1: added, -1: removed} {
 		for _, line := range lines {
 			for _, token := range tokensOf(line) {
 				balance[token] += sign
@@ -203,7 +211,21 @@ func logicLinesOf(file *index.File) int {
 		}
 		return unbalanced
 	}
-	return max(count(file.AddedLines(), 1), count(file.RemovedLines(), -1))
+	return max(count(added, 1), count(removed, -1))
+}
+
+// outsideComments leaves out the lines that hold nothing but a comment.
+func outsideComments(lines iter.Seq2[int, string], parsed *outline.Outline) iter.Seq2[int, string] {
+	if parsed == nil {
+		return lines
+	}
+	return func(yield func(int, string) bool) {
+		for number, line := range lines {
+			if !isCommentLine(parsed.Comments, number) && !yield(number, line) {
+				return
+			}
+		}
+	}
 }
 
 var logicToken = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\pN_]+|[-=<>!&|%^~]`) })

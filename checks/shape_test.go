@@ -35,6 +35,7 @@ func TestFormattingMixedIn(t *testing.T) {
 		"rewrapped":        {old, numberedLines(25, "  call(%d,\n    a);") + "same();\n" + logic, "a.js:1 consider"},
 		"formatting only":  {old, numberedLines(25, "\tcall(%d, a);"), ""},
 		"with punctuation": {old + numberedLines(12, "f('%d')"), numberedLines(25, "\tcall(%d, a);") + numberedLines(12, `f("%d");`), ""},
+		"with comments":    {old, numberedLines(25, "\tcall(%d, a);") + numberedLines(12, "// step %d"), ""},
 		"lines sorted":     {old + logic, numberedLines(25, "\tcall(%d, a);") + "same();\n" + logic, ""},
 		"words split":      {old, numberedLines(25, "  ca ll(%d, a);"), ""},
 		"mostly logic":     {old, numberedLines(25, "\tcall(%d, a);") + numberedLines(40, "x(%d);"), ""},
@@ -61,12 +62,22 @@ func TestFormattingMixedInKnowsPythonsBlocks(t *testing.T) {
 	}
 }
 
+func TestFormattingMixedInCountsOnlyCodeAsLogic(t *testing.T) {
+	before := gittest.Files{"a.py": numberedLines(25, "call(%d, a)")}
+	for name, text := range map[string]string{"requirements.txt": numberedLines(12, "tool%d==1.0"), "b.py": "def f():\n  '''Count.\n" + numberedLines(12, "  Step %d.") + "  '''\n"} {
+		after := gittest.Files{"a.py": numberedLines(25, "call( %d,a )"), name: text}
+		if found := findingsAfter(t, "formatting-mixed-in", before, after); len(found) > 0 {
+			t.Errorf("beside %s: got %v", name, found)
+		}
+	}
+}
+
 func TestFormattingMixedInReadsTheCommits(t *testing.T) {
 	repo := gittest.New(t)
 	repo.Commit("Start", gittest.Files{"a.js": numberedLines(25, "call(%d, a);")})
 	respaced, logic := numberedLines(25, "call( %d,a );"), numberedLines(12, "other(%d);")
 	repo.Stage(gittest.Files{"a.js": respaced + logic})
-	expectOfMessages(t, "formatting-mixed-in", repo, []string{"Reformat and fix the loop", "Fix the date format"}, []string{"style: run prettier (#12)"})
+	expectOfMessages(t, "formatting-mixed-in", repo, []string{"Reformat and fix the loop", "Fix the date format"}, []string{"style: run prettier (#12)", "reformatting: a.js"})
 	repo.Commit("Respace", gittest.Files{"a.js": respaced})
 	repo.Commit("Call the others", gittest.Files{"a.js": respaced + logic})
 	if found := findingsOf(t, "formatting-mixed-in", repo, gitsrc.Spec{Revision: "HEAD~2..HEAD"}); len(found) > 0 {
