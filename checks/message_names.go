@@ -22,7 +22,7 @@ var messageNamesUnknown = &Check{
 		Summary: "The message names an identifier or a file that is in neither the change nor the repository.",
 		Detail: "The name is misspelt, was changed after the message was written, or never existed, and a search for it will fail. " +
 			"A name is a word in camelCase or snake_case, a call, a path, or a word in backticks. " +
-			"Brands such as gRPC, links, pasted output, names from earlier subjects, and names that the body mentions only as background are spared.",
+			"Brands such as gRPC, placeholders, links, pasted output, names from earlier subjects, the steps of a squashed pull request, and names that the body mentions only as background are spared.",
 	},
 	OfMessage: true,
 	Run: func(in *Input) []report.Finding {
@@ -49,13 +49,14 @@ var messageNamesUnknown = &Check{
 
 var (
 	// notOurs matches links, addresses, mentions, other projects' issues,
-	// quoted output, paths outside the repository, patterns, branches and the
+	// quoted output, paths outside the repository, patterns, queries, branches and the
 	// names of other programs' options and rules.
 	notOurs = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\w+://\S+|\S*@\S+|\S+#\d+|\b(?:\w[\w-]*\.)+(?:com|org|net|io|dev|in)/\S+|"[^"\n]*"|\B[~/$][\w/.-]+|\w:\\\S+|` +
-			`\S+\{\S+|<\w+>|\b(?i:enable|disable)\s+\S+|\b[a-z]+\.[a-z]+\.sh\b|\b(?:fix|feat|feature|bugfix|origin)/\S+|\S+\s+(?:warn|warnings?|lint|rule|mode)\b|\b(?:camelCase|snake_case)\b`)
+			`\S+\{\S+|<\w+>|\B[?&]\w+=|\b(?i:enable|disable)\s+\S+|\b[a-z]+\.[a-z]+\.sh\b|\b(?:fix|feat|feature|bugfix|origin)/\S+|\S+\s+(?:warn|warnings?|lint|rule|mode|branch)\b|\b(?:camelCase|snake_case)\b`)
 	})
-	nameShape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`?[\\w./*-]*[\\w*](?:\\(\\))?[(`]?") })
+	pullRequestNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\(#\d+\)$`) })
+	nameShape         = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`?[\\w./*-]*[\\w*](?:\\(\\))?[(`]?") })
 )
 
 // changeWords announce that what follows is a part of the change.
@@ -95,7 +96,7 @@ func (s *sentence) read(word string) {
 // one that the change touches.
 func claimedNames(in *Input) (names []string) {
 	const mostRead = 200 // of a pasted change log, say
-	for i, text := range []string{in.Message.Subject, in.Message.Prose()} {
+	for i, text := range []string{in.Message.Subject, withoutSquashedSteps(in.Message)} {
 		var context sentence
 		inSubject := i == 0
 		for field := range strings.FieldsSeq(strings.ReplaceAll(notOurs().ReplaceAllString(text, " _ "), `\n`, " ")) {
@@ -116,6 +117,18 @@ func claimedNames(in *Input) (names []string) {
 	return names
 }
 
+// withoutSquashedSteps returns the body's prose, less the messages that GitHub
+// lists when it squashes a pull request. Their names were right at the time, but
+// later steps may have taken them away.
+func withoutSquashedSteps(message *gitsrc.Message) string {
+	const step = "\n\n* "
+	prose := "\n\n" + message.Prose()
+	if strings.Count(prose, step) > 1 && pullRequestNumber().MatchString(message.Subject) {
+		prose, _, _ = strings.Cut(prose, step)
+	}
+	return prose
+}
+
 // resemblesTouched reports whether most of a name's words are those of a
 // declaration in the change.
 func resemblesTouched(in *Input, name string) bool {
@@ -134,7 +147,7 @@ func namesIn(word string) (names []string) {
 	called := strings.HasSuffix(word, "()")
 	word = strings.Trim(strings.TrimPrefix(word, "./"), "()")
 	switch {
-	case strings.Contains(word, "*") || strings.Contains(strings.ToLower(word), "xxx"): // a family of names
+	case strings.Contains(word, "*") || isPlaceholder(word): // a family of names, or an example
 		return nil
 	case strings.HasPrefix(word, "-"), strings.HasPrefix(word, ".") && strings.Contains(word, "/") && !isFileName(word): // a flag; a tool's folder
 		return nil
@@ -153,6 +166,13 @@ func namesIn(word string) (names []string) {
 		}
 	}
 	return names
+}
+
+// isPlaceholder reports whether a name stands for any name, as NewXxx and someRule do.
+func isPlaceholder(name string) bool {
+	words := outline.Words(path.Base(name))
+	return strings.Contains(strings.ToLower(name), "xxx") || len(words) > 1 && isListed(" my some your ", words[0]) ||
+		slices.ContainsFunc(words, func(word string) bool { return isListed(" foo foobar baz xyz ", word) })
 }
 
 func isFileName(word string) bool {
@@ -183,7 +203,7 @@ func isIdentifier(word string, marked bool) bool {
 	case len(word) < shortest || len(words) == 0 || unicode.IsDigit(rune(word[0])) || isHash:
 		return false
 	case marked:
-		return true
+		return len(words) > 1 || word != strings.ToUpper(word) // not an acronym, such as `CRLF`
 	case len(words) < 2:
 		return false
 	}
