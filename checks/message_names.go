@@ -50,10 +50,13 @@ var messageNamesUnknown = &Check{
 var (
 	// notOurs matches links, addresses, mentions, other projects' issues,
 	// quoted output, paths outside the repository, patterns, queries, branches and the
-	// names of other programs' options and rules.
+	// names of other programs' options and rules; then emoji, locales, arguments, families
+	// of names, and credits.
 	notOurs = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\w+://\S+|\S*@\S+|\S+#\d+|\b(?:\w[\w-]*\.)+(?:com|org|net|io|dev|in)/\S+|"[^"\n]*"|\B[~/$][\w/.-]+|\w:\\\S+|` +
-			`\S+\{\S+|<\w+>|\B[?&]\w+=|\b(?i:enable|disable)\s+\S+|\b[a-z]+\.[a-z]+\.sh\b|\b(?:fix|feat|feature|bugfix|origin)/\S+|\S+\s+(?:warn|warnings?|lint|rule|mode|branch)\b|\b(?:camelCase|snake_case)\b`)
+			`\S+\{\S+|<\w+>|\B[?&]\w+=|\b(?i:enable|disable)\s+\S+|\b[a-z]+\.[a-z]+\.sh\b|\b(?:fix|feat|feature|bugfix|origin)/\S+|\S+\s+(?:warn|warnings?|lint|rule|mode|branch)\b|\b(?:camelCase|snake_case)\b|` +
+			`\B:\w+:\B|\b[a-z]{2}_[A-Z]{2}\b|\bbranch\s+\S+|\b\([^()\n]+\)|\[[^\]\n]*\]\(\S+\)|\w+\.{3}|\w+\s+(?:functions|methods|events|support)\b|` +
+			`\b(?i:(?:fix|patch|feature|idea|report)\s+(?:from|by)|thanks(?:\s+to)?)\s+\S+`)
 	})
 	pullRequestNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\(#\d+\)$`) })
 	nameShape         = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`?[\\w./*-]*[\\w*](?:\\(\\))?[(`]?") })

@@ -105,7 +105,7 @@ func TestMessageLongBody(t *testing.T) {
 
 func TestMessageNamesUnknown(t *testing.T) {
 	expectOfMessages(t, "message-names-unknown", repoWithMessages(t, []string{"Remove readFooter"}), []string{
-		"Add parseHeaders2", "Add parse_footer", "Call flush() first", "Add `frobnicate`", "Add src/footer.go", "Add ParseFooter", "Add it\n\nIt calls p.skipBlanks.",
+		"Add parseHeaders2", "Add parse_footer", "Call flush() first", "Add `frobnicate`", "Add src/footer.go", "Add ParseFooter", "Call parseFooter(text)", "lexer: parse_footer: stop early", "Add it\n\nIt calls p.skipBlanks.",
 		"Add it\n\nreadAll is gone.", "Add it\n\nAll the work is done by parseHeaderLine.",
 		"Add it\n\n* Add parse_footer\n\n* Tidy", "Add it (#7)\n\n* Add parse_footer\n* Tidy", "Add parse_footer (#7)\n\n* Start\n\n* Tidy",
 	}, []string{
@@ -115,6 +115,8 @@ func TestMessageNamesUnknown(t *testing.T) {
 		"Follow Old-Design.md", "Fill build/report.json", "Add it\n\nIt is a field, instead of adding pre_merge.",
 		"Fix a ZeroDivisionError", "Enable disallow_untyped_calls", "Use Mock(<some_handler>)",
 		"Add -DSTATIC_BUILD", "Ignore .tool/run_state.lock", "Silence the unused_result warning", "Add it\n\nIt now respects NO_COLOR.",
-		"Add it (#7)\n\n* Add parse_footer\n\n* Inline it", "Log the `buffers` branch", "Use `CRLF`", "Rename the getXYZ tests", "Call someRule()", "Add a ?column_contains= filter",
+		"Add it (#7)\n\n* Add parse_footer\n\n* Inline it", "Log the `buffers` branch", "Use `CRLF`", "Rename the getXYZ tests", "Call someRule()",
+		":nail_care:", "Update fr_FR", "Drop branch more_tests", "Allow parseHeader(list, 'account_id')", "Test the isType functions", "Apply a fix from DoDoEnt", "Add readFixed... helpers",
+		"Add a ?column_contains= filter",
 	})
 }
