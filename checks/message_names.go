@@ -54,8 +54,8 @@ var (
 	// of names, and credits.
 	notOurs = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\w+://\S+|\S*@\S+|\S+#\d+|\b(?:\w[\w-]*\.)+(?:com|org|net|io|dev|in)/\S+|"[^"\n]*"|\B[~/$][\w/.-]+|\w:\\\S+|` +
-			`\S+\{\S+|<\w+>|\B[?&]\w+=|\b(?i:enable|disable)\s+\S+|\b[a-z]+\.[a-z]+\.sh\b|\b(?:fix|feat|feature|bugfix|origin)/\S+|\S+\s+(?:warn|warnings?|lint|rule|mode|branch)\b|\b(?:camelCase|snake_case)\b|` +
-			`\B:\w+:\B|\b[a-z]{2}_[A-Z]{2}\b|\bbranch\s+\S+|\b\([^()\n]+\)|\[[^\]\n]*\]\(\S+\)|\w+\.{3}|\w+\s+(?:functions|methods|events|support)\b|` +
+			`\S+\{\S+|<\w+>|\B[?&]\w+=|\b(?i:enable|disable)\s+\S+|\b[a-z]+\.[a-z]+\.sh\b|\b(?:fix|feat|feature|bugfix|origin)/\S+|\S+\s+(?:warn|warnings?|lint|rule|mode)\b|\b(?:camelCase|snake_case)\b|` +
+			`\B:\w+:\B|\b[a-z]{2}_[A-Z]{2}\b|(?:\S+\s+)?\bbranch\b(?:\s+\S+)?|\b\([^()\n]+\)|\[[^\]\n]*\]\(\S+\)|\w+\.{3}|\w+\s+(?:functions|methods|events|support)\b|` +
 			`\b(?i:(?:fix|patch|feature|idea|report)\s+(?:from|by)|thanks(?:\s+to)?)\s+\S+`)
 	})
 	pullRequestNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\(#\d+\)$`) })
