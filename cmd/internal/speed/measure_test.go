@@ -31,7 +31,7 @@ const rounds = 7
 // measure is one run of a program.
 type measure struct {
 	wall   time.Duration
-	memory int64 // the peak of the program or its largest child, in bytes
+	memory int // the peak of the program or its largest child, in bytes
 }
 
 func (m measure) String() string {
@@ -87,7 +87,7 @@ func (s *site) time(cmd *exec.Cmd) measure {
 	if err := cmd.Run(); err != nil {
 		s.b.Fatalf("%s: %v\n%s", cmd, err, stderr.String())
 	}
-	m := measure{time.Since(started), int64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)}
+	m := measure{time.Since(started), int(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)}
 	if runtime.GOOS != "darwin" {
 		m.memory *= 1024
 	}
