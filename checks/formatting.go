@@ -162,10 +162,10 @@ func (r *reformatting) sort(before, after denseLines, renested bool) {
 	was, now := 0, 0
 	for _, edit := range edits {
 		for ; now < edit.NewStart-1; was, now = was+1, now+1 {
-			switch old, new := before.text[was], after.text[now]; {
-			case old == new:
+			switch earlier, later := before.text[was], after.text[now]; {
+			case earlier == later:
 				renested = false
-			case renested && isShifted(old, new), edited && isRealigned(old, new):
+			case renested && isShifted(earlier, later), edited && isRealigned(earlier, later):
 				r.other++
 			default:
 				r.addWhitespace(after.numbers[now], 1)
@@ -239,13 +239,13 @@ func changesNesting(squeezed string) bool {
 }
 
 // isShifted reports whether a line moved in or out, in the same indentation.
-func isShifted(old, new string) bool {
-	return strings.HasSuffix(old, new) || strings.HasSuffix(new, old)
+func isShifted(earlier, later string) bool {
+	return strings.HasSuffix(earlier, later) || strings.HasSuffix(later, earlier)
 }
 
 // isRealigned reports whether only the padding between a line's columns changed.
-func isRealigned(old, new string) bool {
-	oldText, newText := strings.TrimLeft(old, " \t"), strings.TrimLeft(new, " \t")
-	return len(old)-len(oldText) == len(new)-len(newText) && strings.Contains(strings.TrimSpace(newText), "  ") &&
-		slices.Equal(strings.Fields(old), strings.Fields(new))
+func isRealigned(earlier, later string) bool {
+	oldText, newText := strings.TrimLeft(earlier, " \t"), strings.TrimLeft(later, " \t")
+	return len(earlier)-len(oldText) == len(later)-len(newText) && strings.Contains(strings.TrimSpace(newText), "  ") &&
+		slices.Equal(strings.Fields(earlier), strings.Fields(later))
 }
