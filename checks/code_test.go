@@ -114,6 +114,11 @@ func TestDuplicateBody(t *testing.T) {
 	expect(t, rule, joined(original, functions("b", "second", "", 14, 0)), functions("b", "renamed", "", 14, 0))
 	expect(t, rule, functions("a_linux", "first", "", 14, 0), functions("a_windows", "first", "", 14, 0))
 
+	help := func(name string) gittest.Files {
+		return gittest.Files{name + ".go": "package a\nfunc " + name + "() {\n" + numberedLines(30, "say(\"  --"+name+"%d  what this flag does\")\n") + "}\n"}
+	}
+	expect(t, rule, help("pull"), help("push"))
+
 	copied := func(mark string) string { return functions("b", "second", mark, 14, 0)["go/b.go"] }
 	first := gittest.Files{"a.go": original["go/a.go"], "go.mod": "module a\n"}
 	expect(t, rule, first, gittest.Files{"other/go.mod": "module b\n", "other/b.go": copied(" «consider")})
@@ -200,6 +205,10 @@ func TestDebugLeftover(t *testing.T) {
 		"a.py":         "breakpoint() «\nprint(f'DEBUG {x}') «\ns = 'breakpoint()'\n# breakpoint()\n",
 		"a.js":         "debugger «\nconsole.log(x) «note\nconsole.error(x)\nconsole.log('Listening on port', n)\n",
 		"report.js":    strings.Repeat("console.log('The step is done')\n", 3) + "console.log(total)\n",
+		"main.js":      "import { f } from 'f'\nconsole.log(f())\nfunction g() {\n  console.log(x) «note\n}\n",
+		"library.js":   "import { f } from 'f'\nconsole.log(f()) «note\nexport const a = 1\n",
+		"fallback.js":  "if (report) {\n  report(x)\n} else {\n  console.log(x)\n}\n",
+		"socket.js":    "console.warn(e)\nconsole.log('Socket closed:', code)\nconsole.log('code', code) «note\n",
 		"scripts/a.js": "console.log(x)\n",
 		"a.rs":         "fn f() {\ndbg!(x); «\n}\n",
 		"a.rb":         "binding.pry «\nbyebug «\n",

@@ -6,46 +6,55 @@ import (
 	"sync"
 
 	"review/criteria"
-	"review/gitsrc/index"
 	"review/gitsrc/outline"
 	"review/report"
 )
+
+// A few old files with dead code are lapses. A third of those being worked on are a way of working.
+var switchedOffShare = &Threshold{Name: "share", Default: 0.33}
 
 var commentedOutCode = &Check{
 	Rule: criteria.Rule{
 		ID: "commented-out-code", Severity: criteria.Consider,
 		Summary: "Added comment lines are code.",
 		Detail: "Nothing compiles or tests it, and git keeps the old version anyway. It takes two lines shaped like statements, or one beyond doubt. " +
-			"Examples in doc comments, and code that prose introduces or indents, are spared.",
+			"Examples in doc comments, and code that prose introduces or indents, are spared, as are repositories where it is usual.",
 	},
+	Thresholds: []*Threshold{switchedOffShare},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
 		isNew := in.novelty()
 		for file, comment := range in.touchedComments() {
-			if comment.Trailing || isDocComment(file, comment) {
-				continue
-			}
-			if line := firstCodeLine(file, comment); line > 0 && isNew(file, line) {
+			if line := firstCodeLine(source{file.Path, file.New.Lines}, comment, file.Adds); line > 0 && isNew(file, line) {
 				findings = append(findings, report.Finding{File: file.Path, Line: line, Message: "this comment is code that was switched off", Fix: "Delete it, or bring it back."})
 			}
+		}
+		isCode := func(file source, comment outline.Comment) bool {
+			return firstCodeLine(file, comment, func(int) bool { return true }) > 0
+		}
+		if len(findings) > 0 && isCommentCustom(in, switchedOffShare, isCode) {
+			return nil
 		}
 		return findings
 	},
 }
 
 // isDocComment tells a doc comment from code that happens to lie above a declaration.
-func isDocComment(file *index.File, comment outline.Comment) bool {
-	if file.Outline != nil && outline.Language(file.Path) == "go" && strings.TrimSpace(file.New.Line(comment.End+1)) == `import "C"` {
+func isDocComment(file source, comment outline.Comment) bool {
+	if outline.Language(file.path) == "go" && strings.TrimSpace(file.line(comment.End+1)) == `import "C"` {
 		return true
 	}
 	first, _, _ := strings.Cut(comment.Text, "\n")
-	opener := strings.TrimSpace(file.New.Line(comment.Start))
+	opener := strings.TrimSpace(file.line(comment.Start))
 	isMarked := strings.HasPrefix(opener, "///") || strings.HasPrefix(opener, "//!") || strings.ContainsAny(opener[:min(len(opener), 2)], `"'`)
 	return comment.Doc && (isMarked || !statementShaped(first))
 }
 
-// firstCodeLine returns where the added code in a comment starts, or 0.
-func firstCodeLine(file *index.File, comment outline.Comment) int {
+// firstCodeLine returns where the code in a comment starts, of the lines that count, or 0.
+func firstCodeLine(file source, comment outline.Comment, counts func(line int) bool) int {
+	if comment.Trailing || isDocComment(file, comment) {
+		return 0
+	}
 	var first, statements, prose int
 	var certain bool
 	for i, line := range strings.Split(comment.Text, "\n") {
@@ -59,7 +68,7 @@ func firstCodeLine(file *index.File, comment outline.Comment) int {
 			prose += count(codeShapes().sentence.MatchString(text) && !todoMarker().MatchString(text))
 		case prose > 0 && statements == 0 && text != line:
 			return 0 // indented under prose
-		case file.Adds(comment.Start + i):
+		case counts(comment.Start + i):
 			if statements++; first == 0 {
 				first = comment.Start + i
 			}

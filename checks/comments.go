@@ -35,27 +35,39 @@ var directive = sync.OnceValue(func() *regexp.Regexp {
 // isDirective reports whether a comment speaks to a tool.
 func isDirective(text string) bool { return directive().MatchString(text) }
 
+// Where a quarter of the files narrate their steps, that is the house style.
+var restatingShare = &Threshold{Name: "share", Default: 0.25}
+
 var commentRestatesCode = &Check{
 	Rule: criteria.Rule{
 		ID: "comment-restates-code", Severity: criteria.Note,
 		Summary: "An added comment uses no word that the next line of code lacks.",
 		Detail: "`// close the file` above `file.Close()` tells a reader nothing, and can go stale. " +
-			"Doc comments that the language's convention asks for are spared, as are headings over a block or the rows of a table.",
+			"Doc comments that the language's convention asks for are spared, as are headings over a block or the rows of a table, and repositories where such comments are usual.",
 	},
+	Thresholds: []*Threshold{restatingShare},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
 		isNew := in.novelty()
 		for file, comment := range in.touchedComments() {
-			if comment.Trailing || comment.Start != comment.End || comment.Doc || isDirective(comment.Text) {
-				continue
-			}
-			code := file.New.Line(comment.End + 1)
-			if headsMore := strings.TrimRight(code, ",{([") != code; !headsMore && restates(comment.Text, code) && !statementShaped(comment.Text) && isNew(file, comment.Start) {
+			if isRestatement(source{file.Path, file.New.Lines}, comment) && isNew(file, comment.Start) {
 				findings = append(findings, report.Finding{File: file.Path, Line: comment.Start, Message: "this comment only repeats the line beneath it", Fix: "Say why, or delete it."})
 			}
 		}
+		if len(findings) > 0 && isCommentCustom(in, restatingShare, isRestatement) {
+			return nil
+		}
 		return findings
 	},
+}
+
+func isRestatement(file source, comment outline.Comment) bool {
+	if comment.Trailing || comment.Start != comment.End || comment.Doc {
+		return false
+	}
+	code := file.line(comment.End + 1)
+	headsMore := strings.TrimRight(code, ",{([") != code
+	return !headsMore && restates(comment.Text, code) && !isDirective(comment.Text) && !statementShaped(comment.Text)
 }
 
 // SaysNothing reports whether a comment is a directive, or only repeats the

@@ -5,6 +5,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"review/criteria"
@@ -26,7 +27,7 @@ var duplicateBody = &Check{
 		Summary: "A new function repeats the body of another.",
 		Detail: "The next fix will reach only one of the two. A copy token for token is must-fix. It is consider where it cannot simply be shared " +
 			"(another module, another type's state, test support), and where names and literals differ. " +
-			"Moved code, twins for different platforms, samples, generated and vendored code, and tests that differ in their data are spared.",
+			"Moved code, twins for different platforms, samples, translations and help pages, generated and vendored code, and tests that differ in their data are spared.",
 	},
 	Thresholds: []*Threshold{sameBodyTokens, sameShapeTokens},
 	Run: func(in *Input) []report.Finding {
@@ -112,7 +113,7 @@ func likenessOf(in *Input, added, twin index.Ref) likeness {
 		}
 		return unrelated
 	case !identical || float64(added.Tokens) < in.Threshold(sameBodyTokens):
-		if float64(added.Tokens) < in.Threshold(sameShapeTokens) || added.Testing || twin.Testing || isMostlyData(added.Decl) {
+		if float64(added.Tokens) < in.Threshold(sameShapeTokens) || added.Testing || twin.Testing || isMostlyData(added.Decl) || isWording(in, added) {
 			return unrelated
 		}
 		return sameShape
@@ -128,6 +129,13 @@ func hasPlainHead(in *Input, test index.Ref) bool {
 }
 
 func isMostlyData(decl *outline.Decl) bool { return 2*decl.Data > decl.End-decl.Start }
+
+// isWording reports whether a function is a translation, or mostly strings, as
+// a help page is. Its literals are all that it is for.
+func isWording(in *Input, ref index.Ref) bool {
+	text := strings.Join(strings.Fields(sourceOf(in.After.Lines(ref.Path), ref.Decl)), "")
+	return hasWord(path.Dir(ref.Path), " locale locales i18n l10n translations ") || 2*len(codeShapes().quoted.ReplaceAllString(text, "")) < len(text)
+}
 
 // bodiesGained counts the copies of each body that the change adds on balance.
 // One that moves out of a function that stays gains none.

@@ -1,8 +1,10 @@
 package checks
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"review/criteria"
 	"review/gitsrc/index"
@@ -16,7 +18,7 @@ var debugLeftover = &Check{
 		ID: "debug-leftover", Severity: criteria.Consider,
 		Summary: "The change adds a debugger stop, a dump or a DEBUG print.",
 		Detail: "`debugger`, `breakpoint()`, `dbg!`, `binding.pry`, `var_dump` and `spew.Dump` are seldom meant to be committed. `console.log` is a note. " +
-			"Ordinary printing, output behind a debug switch, and `console.log` in scripts and in files that already print with it are spared.",
+			"Ordinary printing, output behind a debug switch, and `console.log` as a log or as the output of a script are spared.",
 	},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
@@ -29,7 +31,7 @@ var debugLeftover = &Check{
 				continue // PHP's way to get a dump as a string
 			}
 			if mark.Kind == outline.Console {
-				if printsForUsers(file) {
+				if printsForUsers(file) || isProgramOutput(file, mark) || isLogEntry(file, mark) {
 					continue
 				}
 				finding.Severity = criteria.Note
@@ -45,6 +47,32 @@ func printsForUsers(file *index.File) bool {
 	return strings.HasPrefix(file.New.Text, "#!") || isSample(file.Path) || hasWord(file.Path, " script scripts bin cli cmd commands tools build ") ||
 		strings.Count(file.Old.Text, "console.log(") > 1 || strings.Count(file.New.Text, "console.log(") > stray ||
 		strings.Contains(file.New.Text, "process.argv") || strings.Contains(file.New.Text, "process.exit")
+}
+
+// isProgramOutput spots a print at the top level of a module that imports, and
+// offers nothing: running it is all that it is for.
+func isProgramOutput(file *index.File, mark outline.Mark) bool {
+	text := file.New.Text
+	return strings.HasPrefix(file.New.Line(mark.Start), "console.") && !outline.IsTest(file.Path) &&
+		(strings.Contains(text, "import ") || strings.Contains(text, "require(")) && !strings.Contains(text, "export")
+}
+
+var (
+	fallbackBranch = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\belse|\bcatch\b.*|\bdefault:)\s*\{?\s*$`) })
+	// A capital and a second word, as in "Socket closed:". A probe's label is the name of a variable.
+	wordedEntry = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile("console\\.log\\(\\s*['\"`](?:\\[[\\w -]+\\] )?[A-Z]\\w*[a-z] [a-z]")
+	})
+)
+
+// isLogEntry spots a print that is all that a fallback does, or a worded one in
+// a file whose log is the console.
+func isLogEntry(file *index.File, mark outline.Mark) bool {
+	if fallbackBranch().MatchString(file.New.Line(mark.Start-1)) && isListed(" } break break; ", strings.TrimSpace(file.New.Line(mark.End+1))) {
+		return true
+	}
+	logsToConsole := slices.ContainsFunc([]string{"console.error(", "console.warn(", "console.info("}, func(call string) bool { return strings.Contains(file.New.Text, call) })
+	return logsToConsole && wordedEntry().MatchString(file.New.Line(mark.Start))
 }
 
 var errorSwallowed = &Check{

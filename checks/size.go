@@ -61,13 +61,17 @@ var nestingTooDeep = &Check{
 // A smaller change is often a fix or a tidy-up that existing tests cover.
 var untestedLines = &Threshold{Name: "lines", Default: 50, HigherIsLooser: true}
 
+// Where four changes to code in five bring no test, one more is no news.
+var testedShare = &Threshold{Name: "share", Default: 0.2, HigherIsLooser: true}
+
 var codeWithoutTests = &Check{
 	Rule: criteria.Rule{
 		ID: "code-without-tests", Severity: criteria.Note,
 		Summary: "The change adds 50 or more lines of code and touches no test.",
-		Detail:  "The repository keeps tests for this area, and the new code has none. Comments, moved lines, samples, shell scripts, and areas that have no tests do not count.",
+		Detail: "The repository keeps tests for this area, and the new code has none. Comments, moved lines, samples, shell scripts, and areas that have no tests do not count. " +
+			"Repositories whose recent changes to code seldom came with tests are spared.",
 	},
-	Thresholds: []*Threshold{untestedLines},
+	Thresholds: []*Threshold{untestedLines, testedShare},
 	Run: func(in *Input) []report.Finding {
 		if slices.ContainsFunc(in.Files, touchesTests) {
 			return nil
@@ -91,7 +95,7 @@ var codeWithoutTests = &Check{
 				largest = file
 			}
 		}
-		if largest == nil || float64(total) < limit {
+		if largest == nil || float64(total) < limit || seldomTests(in, testedShare) {
 			return nil
 		}
 		return []report.Finding{{

@@ -19,6 +19,7 @@ type testFate struct {
 	loss  func() productLoss
 	// arrivals are the tests whose names stand on added lines.
 	arrivals func() []arrival
+	heirs    func() []heir
 }
 
 type wordSet map[string]bool
@@ -59,6 +60,7 @@ func newTestFate(in *Input) *testFate {
 		kept:  map[*index.File]map[string]int{},
 		added: sync.OnceValue(func() testGain { return gainOf(in) }),
 		loss:  sync.OnceValue(func() productLoss { return lossOf(in) }),
+		heirs: sync.OnceValue(func() []heir { return heirsOf(in) }),
 		arrivals: sync.OnceValue(func() (arrivals []arrival) {
 			for _, file := range in.Files {
 				for _, test := range file.Touched {
@@ -77,16 +79,8 @@ func (f *testFate) explains(file *index.File, test *outline.Decl) bool {
 		return true // the parser lost it, not the author
 	}
 	text := sourceOf(file.Old.Lines, test)
-	return f.hasSuccessor(file, test, text) || f.usesRemovedCode(test.Owner+" "+text) || f.namesRemovedCode(file, test) ||
+	return f.hasSuccessor(file, test, text) || f.usesRemovedCode(test.Owner+" "+borrowedWords(file, test)) || f.passesRemovedParameter(text) || f.namesRemovedCode(file, test) ||
 		f.isCarriedOver(file, test, text) || f.hasTwin(file, test)
-}
-
-// mayBeReworked reports whether the product or the tests change so much that an
-// old test may have lost its point, or gone on in a form that cannot be told.
-func (f *testFate) mayBeReworked(file *index.File) bool {
-	const rework = 10 // fewer lines are a fix, which the old tests should survive
-	gainsTests := slices.ContainsFunc(f.arrivals(), func(other arrival) bool { return other.file == file })
-	return f.loss().lines >= rework || f.added().lines >= rework || (f.loss().lines > 0 && gainsTests)
 }
 
 // hasSuccessor looks for a new test with the same body or a similar name, or

@@ -18,7 +18,7 @@ var testDeleted = &Check{
 		Summary: "A test is removed, and the code that it tested stays.",
 		Detail: "Deleting a test is the quickest way to make it pass. There is one finding for each file. " +
 			"A test is spared if it is renamed, rewritten, moved, folded into another, or removed along with the code that it used or names. " +
-			"Where the same change reworks ten lines or more of the code or the tests, the finding is consider.",
+			"Where new tests on the same subject make up for only a part, the finding is consider. The size of the edit to the code makes no difference.",
 	},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
@@ -33,14 +33,18 @@ var testDeleted = &Check{
 			if len(lost) == 0 {
 				continue
 			}
+			succession := fate.successionOf(file, lost)
+			if succession == replacedInFull {
+				continue
+			}
 			finding := report.Finding{
 				File: file.Path, Symbol: lost[0].Symbol(), Snippet: strings.TrimSpace(file.Old.Line(lost[0].Line)),
 				Message: "the change deletes " + listOfTests(lost) + ", and not the code under test",
 				Fix:     "Restore it, and mend the code or the expectation.",
 			}
-			if fate.mayBeReworked(file) {
-				finding.Severity, finding.Message = criteria.Consider, "the change deletes "+listOfTests(lost)+", and no test that it adds looks like a successor"
-				finding.Fix = "Restore it, unless the behaviour that it checked is gone."
+			if succession == partlyReplaced {
+				finding.Severity, finding.Message = criteria.Consider, "the change deletes "+listOfTests(lost)+", and the tests that it adds seem to cover only a part of that"
+				finding.Fix = "Restore what the new tests do not check, unless that behaviour is gone."
 			}
 			if !file.Deleted() {
 				line, _ := textdiff.MapLine(file.Hunks, lost[0].Line)

@@ -1,20 +1,23 @@
 package checks
 
 import (
+	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"review/gitsrc/index"
 	"review/gitsrc/outline"
+	"review/textdiff"
 )
 
 // productLoss is what a change takes out of the code that tests are for.
 type productLoss struct {
 	declared wordSet  // the names of declarations that are gone
 	dropped  wordSet  // the words that a changed file no longer has
-	topics   wordSet  // the stems of the words in statements that are cut out, and not replaced
-	lines    int      // how many lines of code are removed or rewritten
+	topics   wordSet  // the stems of the words in statements that are cut out, which their function no longer has
 	files    []string // the titles of deleted files
 }
 
@@ -42,30 +45,65 @@ func lossOf(in *Input) productLoss {
 		}
 		kept := wordSet{}.add(file.New.Text)
 		for _, hunk := range file.Hunks {
+			cut := wordSet{}
 			for number := hunk.OldStart; number < hunk.OldEnd(); number++ {
-				loss.addLine(file, number, kept, hunk.OldCount > 2*hunk.NewCount)
+				loss.addLine(file, number, kept, cut)
+			}
+			if hunk.OldCount > 2*hunk.NewCount {
+				loss.addTopics(file, hunk, cut)
 			}
 		}
 	}
 	return loss
 }
 
-func (l *productLoss) addLine(file *index.File, number int, kept wordSet, isCut bool) {
+func (l *productLoss) addLine(file *index.File, number int, kept, cut wordSet) {
 	line, holder := file.Old.Line(number), file.OldOutline.At(number)
 	if (holder != nil && holder.Testing) || (file.OldOutline != nil && isCommentLine(file.OldOutline.Comments, number)) {
 		return
 	}
-	l.lines++
 	for word := range identifiers(line) {
 		if !kept[word] {
 			l.dropped[word] = true
 		}
 	}
-	if isCut {
-		for _, word := range outline.Words(line) {
-			l.topics[stem(word)] = true
+	for _, word := range outline.Words(line) {
+		cut[stem(word)] = true
+	}
+}
+
+// addTopics records the words of a cut, but for those that name the function
+// that it shortens or that are in the lines that replace it.
+func (l *productLoss) addTopics(file *index.File, hunk textdiff.Hunk, cut wordSet) {
+	var stays []string
+	for i := range hunk.NewCount {
+		stays = append(stays, file.New.Line(hunk.NewStart+i))
+	}
+	if holder := file.OldOutline.At(hunk.OldStart); holder != nil && !slices.Contains(file.Removed, holder) {
+		stays = append(stays, holder.Name)
+	}
+	for _, word := range outline.Words(strings.Join(stays, " ")) {
+		delete(cut, stem(word))
+	}
+	maps.Copy(l.topics, cut)
+}
+
+var localVariables = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(?:\w+ )*?(\$?\w+(?:, \w+)*) :?= `) })
+
+// borrowedWords returns the words that a test takes from elsewhere. Its
+// comments and its own variables match the product's only by chance.
+func borrowedWords(file *index.File, test *outline.Decl) string {
+	words, own := wordSet{}, wordSet{}
+	for number := test.Start; number <= test.End; number++ {
+		if line := file.Old.Line(number); !isCommentLine(file.OldOutline.Comments, number) {
+			words.add(line)
+			if assigned := localVariables().FindStringSubmatch(line); assigned != nil {
+				own.add(assigned[1])
+			}
 		}
 	}
+	maps.DeleteFunc(words, func(word string, _ bool) bool { return own[word] && !slices.Contains(test.Calls, word) })
+	return strings.Join(slices.Collect(maps.Keys(words)), " ")
 }
 
 // usesRemovedCode reports whether the text names something that the product no longer has.
@@ -76,6 +114,13 @@ func (f *testFate) usesRemovedCode(text string) bool {
 		}
 	}
 	return false
+}
+
+var namedArguments = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[(,]\s*(\w+)=[^=]`) })
+
+// passesRemovedParameter reports whether the text names an argument that a changed file no longer knows.
+func (f *testFate) passesRemovedParameter(text string) bool {
+	return slices.ContainsFunc(namedArguments().FindAllStringSubmatch(text, -1), func(match []string) bool { return f.loss().dropped[match[1]] })
 }
 
 // namesRemovedCode covers the tests that reach their code by way of something

@@ -2,11 +2,14 @@ package checks
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
+	"review/criteria"
 	"review/gitsrc/gittest"
 	"review/gitsrc/outline"
+	"review/report"
 )
 
 // suites hold a file of tests; a test, with its name, a mark and its body; an
@@ -140,12 +143,32 @@ func TestTestDeleted(t *testing.T) {
 	}
 }
 
-func TestTestDeletedInARework(t *testing.T) {
-	code := func(call string) string {
-		return "package a\nfunc parse() {\n" + numberedLines(12, call+"(%d)\n") + "}\n"
+func TestTestDeletedBesideAnEdit(t *testing.T) {
+	if !outline.TreeSitter {
+		t.Skip("this build has no tree-sitter")
 	}
-	before := gittest.Files{"a.go": code("slow"), "a_test.go": testFiles(sumTest, parseTest)["a_test.go"]}
-	expect(t, "test-deleted", before, gittest.Files{"a.go": code("fast"), "a_test.go": strings.TrimSuffix(testFiles(sumTest)["a_test.go"], "\n") + " «consider\n"})
+	product := func(lines int, statement string) gittest.Files {
+		return gittest.Files{"a.go": "package a\nfunc add() {}\nfunc parse() {\n" + numberedLines(lines, statement+"(%d)\n") + "}\n"}
+	}
+	failing := append([]string{"ParsesDates", `weekday = parse("monday");`, "weekday == 1"}, times(10, `parse("friday") == 5`)...)
+	before := joined(product(40, "weekday = dates"), testFiles(sumTest, failing))
+	unrelated := append([]string{"Prints"}, times(12, "show(8) == 8")...)
+	for name, test := range map[string]struct {
+		after gittest.Files
+		want  criteria.Severity
+	}{
+		"rewritten":            {joined(product(60, "fast"), testFiles(sumTest)), criteria.MustFix},
+		"shortened":            {joined(product(2, "fast"), testFiles(sumTest)), criteria.MustFix},
+		"with unrelated tests": {joined(product(60, "fast"), testFiles(unrelated, sumTest)), criteria.MustFix},
+		"with a token heir":    {joined(product(60, "fast"), testFiles([]string{"Smoke", "parse(x) == y"}, sumTest)), criteria.Consider},
+		"with an heir in full": {joined(product(60, "fast"), testFiles(append([]string{"Calendar"}, times(7, "parse(x) == y")...), sumTest)), ""},
+	} {
+		got := findingsAfter(t, "test-deleted", before, test.after)
+		isOther := func(finding report.Finding) bool { return finding.Severity != test.want }
+		if len(got) != len(suites)*count(test.want != "") || slices.ContainsFunc(got, isOther) {
+			t.Errorf("%s: got %s, want %q in each language", name, placesOf(got), test.want)
+		}
+	}
 }
 
 func TestCodeWithoutTests(t *testing.T) {
