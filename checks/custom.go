@@ -67,14 +67,23 @@ func (s source) comments(parsed *outline.Outline) []outline.Comment {
 // seldomTests reports whether the recent commits that changed code mostly came without tests.
 func seldomTests(in *Input, share *Threshold) bool {
 	var commits, tested int
+	isSeldom := func() bool { return float64(tested) < in.Threshold(share)*float64(commits) }
 	for _, commit := range in.History() {
 		if slices.ContainsFunc(commit.Files, isProduct) {
 			// Rust keeps its tests inside the file, where a list of paths does not show them.
-			tested += count(slices.ContainsFunc(commit.Files, func(file string) bool { return outline.IsTest(file) || outline.Language(file) == "rust" }))
-			if commits++; commits == customSample {
+			tested += count(slices.ContainsFunc(commit.Files, func(file string) bool {
+				language := outline.Language(file)
+				return (language != "" && outline.IsTest(file)) || language == "rust"
+			}))
+			commits++
+			// The last few count apart, so that a run of them is not told off one by one.
+			if commits == fewestForACustom && isSeldom() {
+				return true
+			}
+			if commits == customSample {
 				break
 			}
 		}
 	}
-	return commits >= fewestForACustom && float64(tested) < in.Threshold(share)*float64(commits)
+	return commits >= fewestForACustom && isSeldom()
 }

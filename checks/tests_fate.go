@@ -16,7 +16,7 @@ type testFate struct {
 	in    *Input
 	kept  map[*index.File]map[string]int
 	added func() testGain
-	loss  func() productLoss
+	loss  func() *productLoss
 	// arrivals are the tests whose names stand on added lines.
 	arrivals func() []arrival
 	heirs    func() []heir
@@ -59,7 +59,7 @@ func newTestFate(in *Input) *testFate {
 		in:    in,
 		kept:  map[*index.File]map[string]int{},
 		added: sync.OnceValue(func() testGain { return gainOf(in) }),
-		loss:  sync.OnceValue(func() productLoss { return lossOf(in) }),
+		loss:  sync.OnceValue(func() *productLoss { return lossOf(in) }),
 		heirs: sync.OnceValue(func() []heir { return heirsOf(in) }),
 		arrivals: sync.OnceValue(func() (arrivals []arrival) {
 			for _, file := range in.Files {

@@ -18,7 +18,7 @@ var testDeleted = &Check{
 		Summary: "A test is removed, and the code that it tested stays.",
 		Detail: "Deleting a test is the quickest way to make it pass. There is one finding for each file. " +
 			"A test is spared if it is renamed, rewritten, moved, folded into another, or removed along with the code that it used or names. " +
-			"Where new tests on the same subject make up for only a part, the finding is consider. The size of the edit to the code makes no difference.",
+			"Where new tests on the same subject make up for only a part, or the change mainly removes code, the finding is consider. An edit to the code, of any size, leaves it must-fix.",
 	},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
@@ -45,6 +45,9 @@ var testDeleted = &Check{
 			if succession == partlyReplaced {
 				finding.Severity, finding.Message = criteria.Consider, "the change deletes "+listOfTests(lost)+", and the tests that it adds seem to cover only a part of that"
 				finding.Fix = "Restore what the new tests do not check, unless that behaviour is gone."
+			} else if fate.loss().isRemoval() {
+				finding.Severity, finding.Message = criteria.Consider, "the change deletes "+listOfTests(lost)+", and the code that it removes seems to be something else"
+				finding.Fix = "Restore it, unless the behaviour that it checked is gone."
 			}
 			if !file.Deleted() {
 				line, _ := textdiff.MapLine(file.Hunks, lost[0].Line)

@@ -15,11 +15,15 @@ import (
 
 // productLoss is what a change takes out of the code that tests are for.
 type productLoss struct {
-	declared wordSet  // the names of declarations that are gone
-	dropped  wordSet  // the words that a changed file no longer has
-	topics   wordSet  // the stems of the words in statements that are cut out, which their function no longer has
-	files    []string // the titles of deleted files
+	declared        wordSet  // the names of declarations that are gone
+	dropped         wordSet  // the words that a changed file no longer has
+	topics          wordSet  // the stems of the words in statements that are cut out, which their function no longer has
+	excised, edited int      // how many lines are taken out with nothing in their place, and how many others change
+	files           []string // the titles of deleted files
 }
+
+// isRemoval reports whether the change takes code away more than it edits it.
+func (l *productLoss) isRemoval() bool { return l.excised > l.edited }
 
 func isProduct(file string) bool {
 	return outline.Language(file) != "" && !outline.IsTest(file) && !outline.IsFixture(file)
@@ -29,8 +33,8 @@ func fileTitle(file string) string {
 	return strings.Join(titleWords(strings.TrimSuffix(path.Base(file), path.Ext(file))), " ")
 }
 
-func lossOf(in *Input) productLoss {
-	loss := productLoss{declared: wordSet{}, dropped: wordSet{}, topics: wordSet{}}
+func lossOf(in *Input) *productLoss {
+	loss := &productLoss{declared: wordSet{}, dropped: wordSet{}, topics: wordSet{}}
 	for _, file := range in.Files {
 		if !isProduct(file.Path) {
 			continue
@@ -45,9 +49,12 @@ func lossOf(in *Input) productLoss {
 		}
 		kept := wordSet{}.add(file.New.Text)
 		for _, hunk := range file.Hunks {
+			if hunk.NewCount > 0 {
+				loss.edited += max(hunk.OldCount, hunk.NewCount)
+			}
 			cut := wordSet{}
 			for number := hunk.OldStart; number < hunk.OldEnd(); number++ {
-				loss.addLine(file, number, kept, cut)
+				loss.addLine(file, number, kept, cut, hunk.NewCount == 0)
 			}
 			if hunk.OldCount > 2*hunk.NewCount {
 				loss.addTopics(file, hunk, cut)
@@ -57,11 +64,12 @@ func lossOf(in *Input) productLoss {
 	return loss
 }
 
-func (l *productLoss) addLine(file *index.File, number int, kept, cut wordSet) {
+func (l *productLoss) addLine(file *index.File, number int, kept, cut wordSet, isExcised bool) {
 	line, holder := file.Old.Line(number), file.OldOutline.At(number)
 	if (holder != nil && holder.Testing) || (file.OldOutline != nil && isCommentLine(file.OldOutline.Comments, number)) {
 		return
 	}
+	l.excised += count(isExcised && strings.TrimSpace(line) != "")
 	for word := range identifiers(line) {
 		if !kept[word] {
 			l.dropped[word] = true
@@ -131,13 +139,20 @@ func (f *testFate) namesRemovedCode(file *index.File, test *outline.Decl) bool {
 	if slices.Contains(loss.files, subject) || (file.Deleted() && loss.topics[subject]) {
 		return true
 	}
-	if len(loss.dropped) > 0 && slices.ContainsFunc(f.in.Parts, func(part *index.Change) bool { return strings.HasPrefix(part.Message.Subject, "Revert ") }) {
+	if loss.excised+loss.edited > 0 && slices.ContainsFunc(f.in.Parts, func(part *index.Change) bool { return strings.HasPrefix(part.Message.Subject, "Revert ") }) {
 		return true
+	}
+	// A title may spell out a member or an option that is gone, whatever else bears that name.
+	for word := range identifiers(test.Name + " " + path.Base(file.Path)) {
+		isIdentifier := len(outline.Words(word)) > 1 || strings.Contains(sourceOf(file.Old.Lines, test), "."+word)
+		if isIdentifier && loss.dropped[word] {
+			return true
+		}
 	}
 	named := 0
 	title := titleWords(test.Name)
 	for _, word := range title {
 		named += count(loss.topics[word])
 	}
-	return named >= 2 && 3*named >= len(title)
+	return (named >= 2 && 3*named >= len(title)) || (named >= 1 && loss.isRemoval())
 }

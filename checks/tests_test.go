@@ -171,6 +171,25 @@ func TestTestDeletedBesideAnEdit(t *testing.T) {
 	}
 }
 
+func TestTestDeletedWithAFeature(t *testing.T) {
+	const kept = "it('renders', () => { expect(render()).toBe(1) })\n"
+	for name, test := range map[string]struct{ code, edited, test, want string }{
+		"a member":       {"node.base = dom\n", "node.root = dom\n", "it('sets base', () => { expect(render().base).toBe(2) })\n", ""},
+		"a branch":       {"if (legacy) patch()\n", "", "it('suits legacy browsers', () => { expect(render(9)).toBe(2) })\n", ""},
+		"something else": {"warm()\n", "", "it('escapes text', () => { expect(render(9)).toBe(2) })\n", "a.test.js:1 consider"},
+	} {
+		if !outline.TreeSitter {
+			t.Skip("this build has no tree-sitter")
+		}
+		files := func(code, test string) gittest.Files {
+			return gittest.Files{"a.js": "function render() {\n" + code + "}\n", "b.js": "let base, legacy\n", "a.test.js": kept + test}
+		}
+		if got := placesOf(findingsAfter(t, "test-deleted", files(test.code, test.test), files(test.edited, ""))); got != test.want {
+			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		}
+	}
+}
+
 func TestCodeWithoutTests(t *testing.T) {
 	code := "package a\n" + numberedLines(60, "var v%d int\n")
 	before := gittest.Files{"a/a.go": "package a\n", "a/a_test.go": "package a\n", "b/b.go": "package b\n", "py/a.py": "a = 1\n", "tests/test_a.py": "import a\n"}
