@@ -80,7 +80,7 @@ func (f *testFate) explains(file *index.File, test *outline.Decl) bool {
 	}
 	text := sourceOf(file.Old.Lines, test)
 	return f.hasSuccessor(file, test, text) || f.usesRemovedCode(test.Owner+" "+borrowedWords(file, test)) || f.passesRemovedParameter(text) || f.namesRemovedCode(file, test) ||
-		f.isCarriedOver(file, test, text) || f.hasTwin(file, test)
+		f.isCarriedOver(file, test, text) || f.hasTwin(file, test) || f.outlivedItsCode(file, test)
 }
 
 // hasSuccessor looks for a new test with the same body or a similar name, or

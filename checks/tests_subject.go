@@ -131,6 +131,21 @@ func (f *testFate) passesRemovedParameter(text string) bool {
 	return slices.ContainsFunc(namedArguments().FindAllStringSubmatch(text, -1), func(match []string) bool { return f.loss().dropped[match[1]] })
 }
 
+// outlivedItsCode reports whether a title in prose names an identifier that the
+// test's file uses and the product has not got, as when an earlier commit removed it.
+func (f *testFate) outlivedItsCode(file *index.File, test *outline.Decl) bool {
+	if !isListed(" javascript ruby ", family(file.Path)) {
+		return false // elsewhere, titles are identifiers of the tests' own
+	}
+	for word := range identifiers(test.Owner + " " + test.Name) {
+		isUsed := slices.ContainsFunc([]string{"new " + word, word + "(", "(" + word + ")", word + "."}, func(use string) bool { return strings.Contains(file.Old.Text, use) })
+		if isUsed && len(outline.Words(word)) > 1 && !slices.ContainsFunc(f.in.Before.Mentioning(word), isProduct) {
+			return true
+		}
+	}
+	return false
+}
+
 // namesRemovedCode covers the tests that reach their code by way of something
 // else: the test's file is named for a deleted one, or its title for what is cut out.
 func (f *testFate) namesRemovedCode(file *index.File, test *outline.Decl) bool {
@@ -151,6 +166,11 @@ func (f *testFate) namesRemovedCode(file *index.File, test *outline.Decl) bool {
 	}
 	named := 0
 	title := titleWords(test.Name)
+	for name := range loss.declared {
+		if sharedWords(title, titleWords(name)) >= 2 {
+			return true
+		}
+	}
 	for _, word := range title {
 		named += count(loss.topics[word])
 	}

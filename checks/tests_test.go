@@ -175,6 +175,7 @@ func TestTestDeletedWithAFeature(t *testing.T) {
 	const kept = "it('renders', () => { expect(render()).toBe(1) })\n"
 	for name, test := range map[string]struct{ code, edited, test, want string }{
 		"a member":       {"node.base = dom\n", "node.root = dom\n", "it('sets base', () => { expect(render().base).toBe(2) })\n", ""},
+		"gone earlier":   {"", "", "it('starts OldQueue', () => { expect(new OldQueue().size).toBe(2) })\n", ""},
 		"a branch":       {"if (legacy) patch()\n", "", "it('suits legacy browsers', () => { expect(render(9)).toBe(2) })\n", ""},
 		"something else": {"warm()\n", "", "it('escapes text', () => { expect(render(9)).toBe(2) })\n", "a.test.js:1 consider"},
 	} {
