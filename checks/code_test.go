@@ -114,6 +114,8 @@ func TestDuplicateBody(t *testing.T) {
 	expect(t, rule, joined(original, functions("b", "second", "", 14, 0)), functions("b", "renamed", "", 14, 0))
 	expect(t, rule, functions("a_linux", "first", "", 14, 0), functions("a_windows", "first", "", 14, 0))
 
+	script := "function sum(a) {\n" + numberedLines(14, "step(a, %d)\n") + "}\n"
+	expect(t, rule, gittest.Files{"a.js": script}, gittest.Files{"all.js": script + "//# sourceMappingURL=all.js.map\n"})
 	help := func(name string) gittest.Files {
 		return gittest.Files{name + ".go": "package a\nfunc " + name + "() {\n" + numberedLines(30, "say(\"  --"+name+"%d  what this flag does\")\n") + "}\n"}
 	}

@@ -89,7 +89,7 @@ func (f *testFate) hasSuccessor(file *index.File, test *outline.Decl, text strin
 	title, words := titleWords(test.Name), wordSet{}.add(text)
 	place, _ := textdiff.MapLine(file.Hunks, test.Line)
 	return slices.ContainsFunc(f.arrivals(), func(other arrival) bool {
-		if other.Name == test.Name || other.Body == test.Body || areSimilar(title, other.title) {
+		if other.Name == test.Name || (other.file == file && strings.TrimRight(other.Name, "0123456789") == test.Name) || other.Body == test.Body || areSimilar(title, other.title) {
 			return true
 		}
 		if other.file != file || place < other.Start-1 || place > other.End+1 {

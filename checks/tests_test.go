@@ -171,6 +171,10 @@ func TestTestDeletedBesideAnEdit(t *testing.T) {
 	}
 }
 
+func TestTestNumberedIsNotDeleted(t *testing.T) {
+	expect(t, "test-deleted", gittest.Files{"test_a.py": "def test():\n    show(1)\n"}, gittest.Files{"test_a.py": "def test1():\n    assert log(2)\n"})
+}
+
 func TestTestDeletedWithAFeature(t *testing.T) {
 	const kept = "it('renders', () => { expect(render()).toBe(1) })\n"
 	for name, test := range map[string]struct{ code, edited, test, want string }{
