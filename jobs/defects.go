@@ -22,7 +22,7 @@ const (
 )
 
 // defectItems makes an item of each changed function, and of each run of
-// changes outside one.
+// changes outside one. The documents that change with them come last.
 func defectItems(source *evidence.Source, rules *criteria.Set) ([]*item, error) {
 	files := slices.DeleteFunc(slices.Clone(source.Files), func(file *index.File) bool { return !mayHoldDefects(file.Path, rules) })
 	slices.SortStableFunc(files, func(a, b *index.File) int { return stakes(b.Path) - stakes(a.Path) })
@@ -45,7 +45,7 @@ func defectItems(source *evidence.Source, rules *criteria.Set) ([]*item, error) 
 			}
 		}
 	}
-	return items, nil
+	return append(items, documentItems(source, rules, items)...), nil
 }
 
 // mayHoldDefects admits source, scripts and configuration under any name, and

@@ -52,11 +52,11 @@ func TestDefectsSeeCallersCalleesAndTypes(t *testing.T) {
 
 func TestUsersOfWhatIsRemovedAreShown(t *testing.T) {
 	r := newRig(t, gittest.Files{
-		"a.go": "package a\n\nfunc dropped() int {\n\treturn 1\n}\n", "unused.go": "package a\n\nfunc unused() {}\n",
+		"a.go": "package a\n\nfunc dropped() int {\n\treturn 1\n}\n", "orphan.go": "package a\n\nfunc orphan() {}\n",
 		"b.go": "package a\n\nfunc still() int { return dropped() }\n",
 	}, criteria.Defects)
-	r.Stage(gittest.Files{"a.go": "", "unused.go": ""})
-	r.wantShown([]string{"-func dropped() int", "return dropped()"}, []string{"unused"})
+	r.Stage(gittest.Files{"a.go": "", "orphan.go": ""})
+	r.wantShown([]string{"-func dropped() int", "return dropped()"}, []string{"orphan"})
 }
 
 func TestDocstringsAndFormsOfAWordAreShown(t *testing.T) {
@@ -145,4 +145,17 @@ func TestSecretsAreNeitherSentNorStored(t *testing.T) {
 	if strings.Contains(everything, token) || strings.Contains(everything, "kept-private") {
 		t.Error("a secret was sent or stored")
 	}
+}
+
+func TestDocumentsAreReadWithTheCodeThatTheyDescribe(t *testing.T) {
+	r := newRig(t, gittest.Files{"retry.go": "package a\n\nconst maxRetries = 3\n"}, criteria.Defects)
+	r.Stage(gittest.Files{"README.md": "It retries four times.\n"})
+	r.wantShown(nil, []string{"four times"})
+	r.Stage(gittest.Files{
+		"retry.go":      "package a\n\nconst maxRetries = 5\n",
+		"CHANGELOG.md":  "More retries than before.\n",
+		"docs/style.md": "Write plainly.\n",
+		"docs/long.md":  strings.Repeat("All about retries.\n", documentBytes/10),
+	})
+	r.wantShown([]string{"## item README.md", "four times", "maxRetries = 5"}, []string{"than before", "plainly", "All about"})
 }

@@ -73,6 +73,10 @@ func oneCause(said, other report.Finding) bool {
 		return sameLine && otherIs("semgrep/", "ruff/S")
 	case "error-mishandled":
 		return sameLine && otherIs("error-swallowed", "staticcheck/SA", "go-vet/", "ruff/E722")
+	case "wasteful":
+		return sameLine && otherIs("duplicate-body", "go-build", "ruff/F", "tsc/", "cargo/")
+	case "stale":
+		return sameLine && otherIs("wrong-logic")
 	case "wrong-logic", "nil-or-bounds", "resource-leak", "race", "breaks-a-caller":
 		// An analyser's remarks on style and dead code have other causes.
 		return sameLine && other.Severity.AtLeast(criteria.Consider) &&
@@ -84,13 +88,16 @@ func oneCause(said, other report.Finding) bool {
 // alike reports whether one message holds two fifths of the other's telling
 // words. Short ones say too little to judge by.
 func alike(a, b string) bool {
-	const shortestWord, fewestWords = 4, 6
-	telling := func(message string) []string {
-		words := slices.DeleteFunc(outline.Words(message), func(word string) bool { return len(word) < shortestWord })
-		slices.Sort(words)
-		return slices.Compact(words)
-	}
-	ours, theirs := telling(a), telling(b)
+	const fewestWords = 6
+	ours, theirs := tellingWords(a), tellingWords(b)
 	shared := len(slices.DeleteFunc(slices.Clone(ours), func(word string) bool { return !slices.Contains(theirs, word) }))
 	return shared >= fewestWords && 5*shared >= 2*min(len(ours), len(theirs))
+}
+
+// tellingWords returns a text's longer words, sorted, each once.
+func tellingWords(text string) []string {
+	const shortestWord = 4
+	words := slices.DeleteFunc(outline.Words(text), func(word string) bool { return len(word) < shortestWord })
+	slices.Sort(words)
+	return slices.Compact(words)
 }

@@ -323,7 +323,7 @@ func TestOwnRulesAndTemplatesReopenOnlyTheirItems(t *testing.T) {
 			r.options.Templates = templates
 		}
 	}
-	if r.review().Usage.Replayed != 0 || !strings.HasPrefix(r.sent[0].System, "Be brief.\nFind the bugs") {
+	if r.review().Usage.Replayed != 0 || !strings.HasPrefix(r.sent[0].System, "Be brief.\nRead every changed line") {
 		t.Errorf("sent %s", r.sent[0].System)
 	}
 }

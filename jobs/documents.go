@@ -1,0 +1,87 @@
+package jobs
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"review/criteria"
+	"review/gitsrc/outline"
+	"review/jobs/evidence"
+)
+
+const (
+	// documentBytes bounds the prose of one change, so that a rewritten manual
+	// never costs more than a packet.
+	documentBytes = 8 << 10
+	// describedBytes is the code shown with one edit to a document.
+	describedBytes = 4 << 10
+)
+
+// documentItems makes an item of each edit to a document that shares words with
+// the changed code, and shows that code with it, so that the two can be compared.
+func documentItems(source *evidence.Source, rules *criteria.Set, code []*item) []*item {
+	var edits []evidence.Excerpt
+	for _, file := range source.Files {
+		if isManual(file.Path) && !file.Deleted() && !mayHoldDefects(file.Path, rules) {
+			for _, edit := range source.Edits(file) {
+				edits = append(edits, edit.Excerpt)
+			}
+		}
+	}
+	if edits = evidence.Within(documentBytes, edits); len(edits) == 0 {
+		return nil
+	}
+	users := map[string][]*item{}
+	for _, it := range code {
+		for _, word := range addedWords(it.Excerpt) {
+			users[word] = append(users[word], it)
+		}
+	}
+	var items []*item
+	for _, edit := range edits {
+		if described := describedBy(edit, code, users); len(described) > 0 {
+			items = append(items, &item{Excerpt: edit, context: evidence.Within(describedBytes, described)})
+		}
+	}
+	return items
+}
+
+// describedBy ranks the code that shares words with an edit. A word counts for
+// less the more items use it.
+func describedBy(edit evidence.Excerpt, code []*item, users map[string][]*item) []evidence.Excerpt {
+	scores := map[*item]float64{}
+	for _, word := range addedWords(edit) {
+		for _, it := range users[word] {
+			scores[it] += 1 / float64(len(users[word]))
+		}
+	}
+	ranked := slices.DeleteFunc(slices.Clone(code), func(it *item) bool { return scores[it] == 0 })
+	slices.SortStableFunc(ranked, func(a, b *item) int { return cmp.Compare(scores[b], scores[a]) })
+	excerpts := make([]evidence.Excerpt, len(ranked))
+	for i, it := range ranked {
+		excerpts[i] = it.Excerpt
+	}
+	return excerpts
+}
+
+// addedWords returns the telling words of the added lines, each once.
+func addedWords(excerpt evidence.Excerpt) []string {
+	var added strings.Builder
+	for _, line := range excerpt.Lines {
+		if line.Mark == evidence.Added {
+			added.WriteString(line.Text + "\n")
+		}
+	}
+	return tellingWords(added.String())
+}
+
+// isManual admits prose about how things are now, which a change log is not.
+func isManual(file string) bool {
+	name := strings.ToLower(file)
+	isLog := slices.ContainsFunc(outline.Words(name), func(word string) bool {
+		return slices.Contains([]string{"changelog", "changes", "changeset", "news", "history"}, word)
+	})
+	return slices.Contains([]string{".md", ".mdx", ".markdown", ".rst", ".adoc"}, path.Ext(name)) && !isLog && !outline.IsFixture(file) && !evidence.Withheld(file)
+}
