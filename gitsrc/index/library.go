@@ -235,7 +235,7 @@ func keysOf(entries []gitsrc.Entry, kind string) []cache.Key {
 func inParallel(items []int, work func(int) error) error {
 	var group errgroup.Group
 	var next atomic.Int64
-	for range min(len(items), runtime.GOMAXPROCS(0)) {
+	for range min(len(items), 2*runtime.GOMAXPROCS(0)) { // half of them are waiting for git
 		group.Go(func() error {
 			for at := next.Add(1) - 1; at < int64(len(items)); at = next.Add(1) - 1 {
 				if err := work(items[at]); err != nil {
