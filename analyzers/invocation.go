@@ -95,7 +95,7 @@ func (c *invocation) said(out output) string {
 // tidy makes a tool's words one line, without credentials or our folder's name.
 func (c *invocation) tidy(text string) string {
 	text = strings.ReplaceAll(text, c.folder.Dir+string(filepath.Separator), "")
-	return strings.Join(strings.Fields(secret.Redact(text)), " ")
+	return textdiff.SingleSpaced(secret.Redact(text))
 }
 
 // abs returns where a file of the tree is on disk.

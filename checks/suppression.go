@@ -9,6 +9,7 @@ import (
 	"review/criteria"
 	"review/gitsrc/outline"
 	"review/report"
+	"review/textdiff"
 )
 
 const suppressionID = "suppression-added"
@@ -49,7 +50,7 @@ type suppression struct {
 func addedDismissals(in *Input) (added []suppression) {
 	type wording struct{ rule, reason string }
 	wordingOf := func(d report.Dismissal) wording {
-		return wording{strings.ToLower(d.Rule), strings.Join(strings.Fields(d.Reason), " ")}
+		return wording{strings.ToLower(d.Rule), textdiff.SingleSpaced(d.Reason)}
 	}
 	mentions := func(text string) bool { return strings.Contains(strings.ToLower(text), report.DismissalMarker) }
 	removed := map[wording]int{}

@@ -179,7 +179,7 @@ func firstSentence(text string) (first, rest string) {
 			end = at + 1
 		}
 	}
-	return strings.Join(strings.Fields(text[:end]), " "), strings.TrimSpace(text[end:])
+	return textdiff.SingleSpaced(text[:end]), strings.TrimSpace(text[end:])
 }
 
 // name is the file's name without its folder or extension, in lower case.

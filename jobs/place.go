@@ -14,6 +14,7 @@ import (
 	"review/jobs/answer"
 	"review/jobs/evidence"
 	"review/report"
+	"review/textdiff"
 	"review/textdiff/secret"
 )
 
@@ -28,7 +29,7 @@ const (
 	unstated     = "it has no message"
 )
 
-func wording(text string) string { return evidence.Clip(secret.Redact(text), maxWording) }
+func wording(text string) string { return textdiff.Clip(secret.Redact(text), maxWording) }
 
 // place ties a model's finding to a line of one of the packet's items, and adds
 // it to that item's record. It returns why it could not, or "".

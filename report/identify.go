@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"review/cache"
 	"review/criteria"
+	"review/textdiff"
 )
 
 const idBytes = 6
@@ -33,7 +33,7 @@ func (r *Result) Identify() {
 		}
 		slices.SortStableFunc(findings, func(a, b *Finding) int { return byPlace(*a, *b) })
 		for _, f := range findings {
-			key := cache.KeyOf(f.Job, f.Rule, f.File, cmp.Or(f.Symbol, strings.Join(strings.Fields(f.Snippet), " ")), f.Distinct)
+			key := cache.KeyOf(f.Job, f.Rule, f.File, cmp.Or(f.Symbol, textdiff.SingleSpaced(f.Snippet)), f.Distinct)
 			f.ID = hex.EncodeToString(key[:idBytes])
 			if seen[f.ID]++; seen[f.ID] > 1 {
 				f.ID = fmt.Sprint(f.ID, "-", seen[f.ID])

@@ -158,7 +158,7 @@ func (s *stock) compileErrors(said string, ended error) (findings []report.Findi
 		}
 	}
 	if len(findings) == 0 {
-		return nil, fmt.Errorf("go vet: %s", cmp.Or(strings.Join(strings.Fields(said), " "), ended.Error()))
+		return nil, fmt.Errorf("go vet: %s", cmp.Or(textdiff.SingleSpaced(said), ended.Error()))
 	}
 	return findings, nil
 }

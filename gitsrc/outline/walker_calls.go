@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"review/gitsrc/outline/syntax"
+	"review/textdiff"
 )
 
 func (w *walker) visitCall(n syntax.Node) {
@@ -75,7 +76,7 @@ func (w *walker) visitTestCall(n syntax.Node, c call, arguments syntax.Node) boo
 	}
 	title := strings.Trim(arguments.First().Text(), "\"'`")
 	if !arguments.Exists() || arguments.First() == callback {
-		title = strings.Join(strings.Fields(callback.Text()), " ")
+		title = textdiff.SingleSpaced(callback.Text())
 	}
 	title, _, _ = strings.Cut(strings.ToValidUTF8(title[:min(len(title), maxValue)], ""), "\n")
 	if isTest {

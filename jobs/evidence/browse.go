@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"review/gitsrc"
+	"review/textdiff"
 )
 
 // What a model may look up for itself. All of it comes from the reviewed tree,
@@ -81,7 +82,7 @@ func (s *Source) Search(text, glob string) ([]Excerpt, error) {
 		excerpt := Excerpt{Path: file}
 		for at, line := range s.Lines(s.After, file) {
 			if matches < maxMatches && strings.Contains(line, text) {
-				excerpt.Lines, matches = append(excerpt.Lines, Line{at + 1, Kept, Clip(line, maxKeptLine)}), matches+1
+				excerpt.Lines, matches = append(excerpt.Lines, Line{at + 1, Kept, textdiff.Clip(line, maxKeptLine)}), matches+1
 			}
 		}
 		if len(excerpt.Lines) > 0 {

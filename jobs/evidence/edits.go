@@ -251,12 +251,12 @@ func (r row) shown() []Line {
 	case strings.TrimSpace(r.Text) == "":
 		return nil
 	case r.Mark != Added:
-		return []Line{{r.Number, r.Mark, Clip(r.Text, maxKeptLine)}}
+		return []Line{{r.Number, r.Mark, textdiff.Clip(r.Text, maxKeptLine)}}
 	}
 	var lines []Line
 	rest := r.Text
 	for len(rest) > maxAddedLine {
-		cut := runeStart(rest, maxAddedLine)
+		cut := len(textdiff.Prefix(rest, maxAddedLine))
 		lines, rest = append(lines, Line{r.Number, Added, rest[:cut]}), rest[cut:]
 	}
 	return append(lines, Line{r.Number, Added, rest})

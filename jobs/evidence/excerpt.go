@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
+	"review/textdiff"
 	"review/textdiff/secret"
 )
 
@@ -69,7 +69,7 @@ func sizeOf(lines []Line) (size int) {
 // Unnumbered, the text stays the same when the lines move.
 func (e Excerpt) Render(kind string, numbered bool) string {
 	var text strings.Builder
-	title := strings.Join(strings.Fields(e.Symbol), " ")
+	title := textdiff.SingleSpaced(e.Symbol)
 	if e.Role != "" {
 		title = strings.TrimSpace(title + " (" + e.Role + ")")
 	}
@@ -99,21 +99,6 @@ func OneLine(text string) string {
 	}, text)
 }
 
-// Clip shortens text to about limit bytes, and shows that it did.
-func Clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return text[:runeStart(text, limit)] + "…"
-}
-
-func runeStart(text string, at int) int {
-	for back := 0; back < utf8.UTFMax-1 && at > 0 && !utf8.RuneStart(text[at]); back++ {
-		at--
-	}
-	return at
-}
-
 // maxKeptLine clips embedded data in lines that are only background.
 const maxKeptLine = 300
 
@@ -126,7 +111,7 @@ func pick(lines []string, first, last int, keep func(number int) bool) []Line {
 		case keep != nil && !keep(number):
 			picked = omit(picked)
 		case strings.TrimSpace(text) != "":
-			picked = append(picked, Line{number, Kept, Clip(text, maxKeptLine)})
+			picked = append(picked, Line{number, Kept, textdiff.Clip(text, maxKeptLine)})
 		}
 	}
 	return picked
@@ -154,7 +139,7 @@ func Within(limit int, excerpts []Excerpt) []Excerpt {
 func Head(lines []Line, limit int) []Line {
 	for i, line := range lines {
 		if len(line.Text) > limit {
-			line.Text = Clip(line.Text, max(limit, 0))
+			line.Text = textdiff.Clip(line.Text, max(limit, 0))
 			return append(lines[:i:i], line)
 		}
 		limit -= len(line.Text) + 1

@@ -2,8 +2,8 @@ package provider
 
 import (
 	"strings"
-	"unicode/utf8"
 
+	"review/textdiff"
 	"review/textdiff/secret"
 )
 
@@ -47,13 +47,5 @@ func declined(why string) error {
 
 // brief makes someone else's explanation fit one line of a report.
 func brief(text string) string {
-	text = strings.Join(strings.Fields(secret.Redact(text)), " ")
-	if len(text) <= maxBriefBytes {
-		return text
-	}
-	end := maxBriefBytes
-	for end > 0 && !utf8.RuneStart(text[end]) {
-		end--
-	}
-	return text[:end] + "…"
+	return textdiff.Clip(textdiff.SingleSpaced(secret.Redact(text)), maxBriefBytes)
 }

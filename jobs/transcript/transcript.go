@@ -11,13 +11,13 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 
 	"review/cache"
 	"review/jobs/provider"
 	"review/report"
+	"review/textdiff"
 	"review/textdiff/secret"
 )
 
@@ -85,7 +85,7 @@ func (r *recorder) Ask(ctx context.Context, request provider.Request) (provider.
 		// Cutting first could leave half of a credential unrecognised.
 		text = secret.Redact(text)
 		if limit := max(min(room, maxTextBytes), 0); len(text) > limit {
-			text, entry.Clipped = strings.ToValidUTF8(text[:limit], ""), true
+			text, entry.Clipped = textdiff.Prefix(text, limit), true
 		}
 		room -= len(text)
 		return text

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"review/textdiff"
 )
 
 // compiledFiles returns the files to type-check. Those that import "C" are
@@ -33,7 +35,7 @@ func (p *Package) compiledFiles() (files []*File, root string, err error) {
 			}
 		}
 		if compiled.Error != nil {
-			said = oneLine(strings.ReplaceAll(compiled.Error.Err, root, "."))
+			said = textdiff.SingleSpaced(strings.ReplaceAll(compiled.Error.Err, root, "."))
 		}
 	}
 	if len(files) == plain {

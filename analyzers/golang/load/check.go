@@ -15,6 +15,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/gcexportdata"
+
+	"review/textdiff"
 )
 
 // Error is a reason why a package does not compile.
@@ -177,7 +179,7 @@ func (c *Checked) checkTypes(universe map[string]*types.Package, bodies bool) {
 		Error: func(err error) {
 			// A message that starts with a tab only adds to the one before it.
 			if typed, ok := errors.AsType[types.Error](err); ok && !strings.HasPrefix(typed.Msg, "\t") {
-				c.fail(typed.Pos, oneLine(typed.Msg))
+				c.fail(typed.Pos, textdiff.SingleSpaced(typed.Msg))
 			}
 		},
 	}

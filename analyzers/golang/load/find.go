@@ -17,11 +17,12 @@ import (
 
 	"review/analyzers/workspace"
 	"review/cache"
+	"review/textdiff"
 )
 
 // Missing adds a remedy to what the go command said of a dependency, unless it gave one.
 func Missing(said string) error {
-	if said = oneLine(said); strings.HasSuffix(said, "GOPROXY=off") { // our doing, which would only puzzle
+	if said = textdiff.SingleSpaced(said); strings.HasSuffix(said, "GOPROXY=off") { // our doing, which would only puzzle
 		said = "a module that it needs is not downloaded: run `go mod download`"
 	} else if !strings.Contains(said, "go mod ") && !strings.Contains(said, "go work ") && !strings.Contains(said, "go get ") {
 		said += ": run `go mod download`"

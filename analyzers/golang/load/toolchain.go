@@ -17,6 +17,7 @@ import (
 
 	"review/cache"
 	"review/gitsrc/child"
+	"review/textdiff"
 )
 
 // ErrNoGo means that the user has no go command.
@@ -165,9 +166,7 @@ func output(cmd *exec.Cmd) ([]byte, error) {
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		return nil, fmt.Errorf("go %s: %s", cmd.Args[1], cmp.Or(oneLine(stderr.String()), err.Error()))
+		return nil, fmt.Errorf("go %s: %s", cmd.Args[1], cmp.Or(textdiff.SingleSpaced(stderr.String()), err.Error()))
 	}
 	return out, nil
 }
-
-func oneLine(message string) string { return strings.Join(strings.Fields(message), " ") }

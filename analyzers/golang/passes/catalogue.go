@@ -29,6 +29,7 @@ import (
 	"honnef.co/go/tools/unused"
 
 	"review/criteria"
+	"review/textdiff"
 )
 
 // The ids of the analysers, and of rules beneath them that are handled apart.
@@ -131,7 +132,7 @@ func Explain(id string) (rule criteria.Rule, found bool) {
 		summary, detail, _ := strings.Cut(p.Doc, "\n\n")
 		switch {
 		case p.rule == modernizeID:
-			rule.Detail += "- " + p.Name + ": " + oneLine(summary) + "\n"
+			rule.Detail += "- " + p.Name + ": " + textdiff.SingleSpaced(summary) + "\n"
 			summary = "a newer feature of the language or the library says this more simply"
 		case p.doc != nil:
 			doc := p.doc.Compile()
@@ -141,9 +142,7 @@ func Explain(id string) (rule criteria.Rule, found bool) {
 		default:
 			rule.Detail = strings.TrimSpace(detail)
 		}
-		rule.Summary = strings.ToUpper(summary[:1]) + strings.TrimSuffix(oneLine(summary)[1:], ".") + "."
+		rule.Summary = strings.ToUpper(summary[:1]) + strings.TrimSuffix(textdiff.SingleSpaced(summary)[1:], ".") + "."
 	}
 	return rule, found
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

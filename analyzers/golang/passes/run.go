@@ -72,7 +72,7 @@ func (f *Facts) Run(checked *load.Checked, request Request) ([]report.Finding, e
 		for _, diagnostic := range outcome.diagnostics {
 			finding := findingAt(checked, diagnostic.Pos, chosen[i].rule, diagnostic.Message)
 			if len(diagnostic.SuggestedFixes) > 0 {
-				finding.Fix = oneLine(diagnostic.SuggestedFixes[0].Message)
+				finding.Fix = textdiff.SingleSpaced(diagnostic.SuggestedFixes[0].Message)
 			}
 			findings = append(findings, finding)
 		}
@@ -95,5 +95,5 @@ func findingAt(checked *load.Checked, pos token.Pos, rule, message string) repor
 
 // Finding makes a finding of a diagnostic.
 func Finding(rule, file string, line int, message string) report.Finding {
-	return report.Finding{Job: criteria.Static, Rule: rule, Severity: Severity(rule), File: file, Line: line, Message: oneLine(message)}
+	return report.Finding{Job: criteria.Static, Rule: rule, Severity: Severity(rule), File: file, Line: line, Message: textdiff.SingleSpaced(message)}
 }

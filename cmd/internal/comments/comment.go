@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"review/textdiff"
 )
 
 // The kinds of mistake that a caller can make.
@@ -96,7 +98,7 @@ type Post struct {
 }
 
 func newPost(author, body string) (Post, error) {
-	author = cmp.Or(strings.Join(strings.Fields(author), " "), defaultAuthor)
+	author = cmp.Or(textdiff.SingleSpaced(author), defaultAuthor)
 	if len(author) > maxAuthorBytes {
 		return Post{}, Invalid("the author's name has %d bytes, over the limit of %d", len(author), maxAuthorBytes)
 	}

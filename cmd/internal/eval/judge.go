@@ -13,6 +13,7 @@ import (
 	"review/jobs/evidence"
 	"review/jobs/provider"
 	"review/report"
+	"review/textdiff"
 	"review/textdiff/secret"
 )
 
@@ -34,7 +35,7 @@ type ruling struct {
 // judge keeps the pairs that a model finds to say the same thing.
 func (e *evaluation) judge(ctx context.Context, findings []report.Finding, labels []Label, pairs []pair) ([]pair, error) {
 	var prompt strings.Builder
-	comment := func(text string) string { return evidence.OneLine(evidence.Clip(secret.Redact(text), maxComment)) }
+	comment := func(text string) string { return evidence.OneLine(textdiff.Clip(secret.Redact(text), maxComment)) }
 	for i, p := range pairs {
 		finding := findings[p.finding]
 		fmt.Fprintf(&prompt, "## pair %d %s\nA: %s\nB: %s\n", i+1, comment(finding.Place()), comment(labels[p.label].Note), comment(finding.Message+" Fix: "+finding.Fix))

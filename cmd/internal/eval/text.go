@@ -10,6 +10,7 @@ import (
 
 	"review/jobs/evidence"
 	"review/report"
+	"review/textdiff"
 )
 
 const maxNoteShown = 200
@@ -82,7 +83,7 @@ func (o *Outcome) writeMistakes(out io.Writer) {
 	var lines []string
 	for _, label := range o.Missed {
 		place := report.Finding{File: label.File, Line: label.First}.Place()
-		lines = append(lines, fmt.Sprintf("missed: %s %s", place, evidence.Clip(evidence.OneLine(label.Note), maxNoteShown)))
+		lines = append(lines, fmt.Sprintf("missed: %s %s", place, textdiff.Clip(evidence.OneLine(label.Note), maxNoteShown)))
 	}
 	for i, findings := range [][]report.Finding{o.Wrong, o.WronglyRetracted} {
 		for _, f := range findings {

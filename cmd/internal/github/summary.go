@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"review/report"
+	"review/textdiff"
 )
 
 // GitHub refuses a comment over 65,536 characters. These shares of it, in
@@ -40,7 +41,7 @@ func (p *posting) summary(rest []report.Finding, earlier []*entry) string {
 	summarised := map[string]bool{}
 	for _, f := range rest {
 		r := recordOf(f)
-		r.Title, summarised[f.ID] = cut(f.Message, 100), true
+		r.Title, summarised[f.ID] = textdiff.Clip(f.Message, 100), true
 		state, findings = append(state, r), append(findings, shortened(f).Markdown(true))
 	}
 	for _, f := range report.FirmestFirst(p.report.Findings) {
@@ -83,13 +84,6 @@ func within(limit int, parts []string, separator string) string {
 // shortened fits a finding in a comment, even if escaping makes it eight times as long.
 func shortened(f report.Finding) report.Finding {
 	const bytes = 1500
-	f.Message, f.Fix, f.Snippet = cut(f.Message, bytes), cut(f.Fix, bytes), cut(f.Snippet, bytes)
+	f.Message, f.Fix, f.Snippet = textdiff.Clip(f.Message, bytes), textdiff.Clip(f.Fix, bytes), textdiff.Clip(f.Snippet, bytes)
 	return f
-}
-
-func cut(text string, bytes int) string {
-	if len(text) <= bytes {
-		return text
-	}
-	return strings.ToValidUTF8(text[:bytes], "") + "…"
 }

@@ -12,6 +12,7 @@ import (
 	"review/gitsrc/outline"
 	"review/jobs"
 	"review/report"
+	"review/textdiff"
 	"review/textdiff/secret"
 )
 
@@ -64,9 +65,7 @@ func hasWork(change *index.Change) bool { return len(change.Change.Files) > 0 }
 
 func redact(f *report.Finding) {
 	f.Redact()
-	if f.Snippet = strings.TrimSpace(f.Snippet); len(f.Snippet) > maxSnippet {
-		f.Snippet = strings.ToValidUTF8(f.Snippet[:maxSnippet], "") + "…"
-	}
+	f.Snippet = textdiff.Clip(strings.TrimSpace(f.Snippet), maxSnippet)
 }
 
 func (c *Catalogue) acceptance(f report.Finding) string {
