@@ -8,6 +8,7 @@ import (
 	"review/criteria"
 	"review/gitsrc/outline"
 	"review/report"
+	"review/textdiff"
 )
 
 // A few old files with dead code are lapses. A third of those being worked on are a way of working.
@@ -41,11 +42,11 @@ var commentedOutCode = &Check{
 
 // isDocComment tells a doc comment from code that happens to lie above a declaration.
 func isDocComment(file source, comment outline.Comment) bool {
-	if outline.Language(file.path) == "go" && strings.TrimSpace(file.line(comment.End+1)) == `import "C"` {
+	if outline.Language(file.path) == "go" && strings.TrimSpace(textdiff.Line(file.lines, comment.End+1)) == `import "C"` {
 		return true
 	}
 	first, _, _ := strings.Cut(comment.Text, "\n")
-	opener := strings.TrimSpace(file.line(comment.Start))
+	opener := strings.TrimSpace(textdiff.Line(file.lines, comment.Start))
 	isMarked := strings.HasPrefix(opener, "///") || strings.HasPrefix(opener, "//!") || strings.ContainsAny(opener[:min(len(opener), 2)], `"'`)
 	return comment.Doc && (isMarked || !statementShaped(first))
 }

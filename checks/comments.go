@@ -65,7 +65,7 @@ func isRestatement(file source, comment outline.Comment) bool {
 	if comment.Trailing || comment.Start != comment.End || comment.Doc {
 		return false
 	}
-	code := file.line(comment.End + 1)
+	code := textdiff.Line(file.lines, comment.End+1)
 	headsMore := strings.TrimRight(code, ",{([") != code
 	return !headsMore && restates(comment.Text, code) && !isDirective(comment.Text) && !statementShaped(comment.Text)
 }

@@ -9,6 +9,7 @@ import (
 	"review/gitsrc"
 	"review/gitsrc/outline"
 	"review/report"
+	"review/textdiff"
 )
 
 var conflictMarker = &Check{
@@ -91,7 +92,7 @@ func breaksSyntax(parsed *outline.Outline, line int) bool {
 // fenceLines returns the lines that open or close a block of code in prose.
 func fenceLines(lines []string) (numbers []int) {
 	for i, line := range lines {
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") {
+		if textdiff.IsFence(line) {
 			numbers = append(numbers, i+1)
 		}
 	}

@@ -50,13 +50,6 @@ type source struct {
 	lines []string
 }
 
-func (s source) line(number int) string {
-	if number < 1 || number > len(s.lines) {
-		return ""
-	}
-	return s.lines[number-1]
-}
-
 func (s source) comments(parsed *outline.Outline) []outline.Comment {
 	if parsed != nil {
 		return parsed.Comments

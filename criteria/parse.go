@@ -66,7 +66,7 @@ func split(file File) ([]*section, error) {
 	fenced, listingPaths := false, false
 	for i, line := range textdiff.Lines(textdiff.Decode([]byte(file.Text))) {
 		current, bare := sections[len(sections)-1], strings.TrimSpace(line)
-		if strings.HasPrefix(bare, "```") || strings.HasPrefix(bare, "~~~") {
+		if textdiff.IsFence(line) {
 			fenced = !fenced
 		}
 		marks, title := heading(bare)

@@ -49,12 +49,7 @@ type Side struct {
 }
 
 // Line returns the text of a line, counting from 1, or "" if there is none.
-func (s *Side) Line(number int) string {
-	if number < 1 || number > len(s.Lines) {
-		return ""
-	}
-	return s.Lines[number-1]
-}
+func (s *Side) Line(number int) string { return textdiff.Line(s.Lines, number) }
 
 // Created reports whether the file is new.
 func (f *File) Created() bool { return f.Old.Mode == Absent }

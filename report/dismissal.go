@@ -8,6 +8,7 @@ import (
 
 	"review/criteria"
 	"review/gitsrc/outline"
+	"review/textdiff"
 )
 
 // DismissalMarker opens a comment that dismisses findings.
@@ -39,7 +40,7 @@ func Dismissals(path string, lines []string, o *outline.Outline) []Dismissal {
 	var found []Dismissal
 	prose, fenced := isProse(path), false
 	for i, line := range lines {
-		if trimmed := strings.TrimSpace(line); prose && (strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~")) {
+		if prose && textdiff.IsFence(line) {
 			fenced = !fenced
 		}
 		if fenced || !mentionsMarker(line) {

@@ -7,10 +7,7 @@ import (
 )
 
 // Added reports whether the hunks add the new line.
-func Added(hunks []Hunk, line int) bool {
-	i := sort.Search(len(hunks), func(i int) bool { return hunks[i].NewEnd() > line })
-	return i < len(hunks) && hunks[i].NewStart <= line
-}
+func Added(hunks []Hunk, line int) bool { return Touches(hunks, line, line) }
 
 // Touches reports whether the hunks add any of the new lines first to last, or
 // remove lines from between them.

@@ -1,6 +1,7 @@
 package textdiff
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -26,3 +27,16 @@ func Clip(text string, limit int) string {
 
 // SingleSpaced returns the words of text on one line, one space apart.
 func SingleSpaced(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// HoldsAny reports whether text, in any letter case, holds one of the
+// lower-case phrases.
+func HoldsAny(text string, phrases ...string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
+}
+
+// IsFence reports whether a line of Markdown opens or closes a block of code.
+func IsFence(line string) bool {
+	line = strings.TrimSpace(line)
+	return strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")
+}

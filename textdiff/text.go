@@ -25,3 +25,11 @@ func Lines(text string) []string {
 	}
 	return strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 }
+
+// Line returns one of the lines, counting from 1, or "" if there is none.
+func Line(lines []string, number int) string {
+	if number < 1 || number > len(lines) {
+		return ""
+	}
+	return lines[number-1]
+}

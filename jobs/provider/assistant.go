@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"review/gitsrc/child"
+	"review/textdiff"
 )
 
 // dialect is what differs between coding assistants' command lines.
@@ -107,7 +108,7 @@ func reported(name string, status int, message string) error {
 	if words, body, found := strings.Cut(message, "{"); found {
 		message = words + errorMessage("{"+body)
 	}
-	if mentions(message, "output token maximum", "reason: max_output_tokens") {
+	if textdiff.HoldsAny(message, "output token maximum", "reason: max_output_tokens") {
 		return cutOff()
 	}
 	return fail(kindOf(status, message), "%s: %s", name, brief(message))

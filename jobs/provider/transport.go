@@ -15,6 +15,7 @@ import (
 	"sync"
 	"time"
 
+	"review/textdiff"
 	"review/textdiff/secret"
 )
 
@@ -65,20 +66,15 @@ func kindOf(status int, message string) error {
 	switch {
 	case status == http.StatusUnauthorized, status == http.StatusPaymentRequired,
 		status == http.StatusForbidden, status == http.StatusNotFound,
-		mentions(message, "insufficient_quota", "credit balance"),
-		status <= http.StatusBadRequest && mentions(message, "api key", "api_key", "logged in", "/login", "unauthorized", "authenticat", "auth method"):
+		textdiff.HoldsAny(message, "insufficient_quota", "credit balance"),
+		status <= http.StatusBadRequest && textdiff.HoldsAny(message, "api key", "api_key", "logged in", "/login", "unauthorized", "authenticat", "auth method"):
 		return ErrUnavailable
 	case status == http.StatusRequestEntityTooLarge,
-		status != http.StatusTooManyRequests && mentions(message, "context length", "context_length", "context size", "context_size",
+		status != http.StatusTooManyRequests && textdiff.HoldsAny(message, "context length", "context_length", "context size", "context_size",
 			"context window", "context limit", "prompt is too long", "input is too long", "input token count"):
 		return ErrTooLong
 	}
 	return nil
-}
-
-func mentions(text string, phrases ...string) bool {
-	text = strings.ToLower(text)
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
 }
 
 // errorMessage finds the explanation in the body of a refusal.
@@ -194,7 +190,7 @@ func (n *negotiator) ask(ctx context.Context, wanted []*parameter, send func(usi
 			return reply, err
 		}
 		invalid := refused.status == http.StatusBadRequest || refused.status == http.StatusUnprocessableEntity
-		blamed := slices.IndexFunc(using, func(p *parameter) bool { return mentions(refused.message, p.clues...) })
+		blamed := slices.IndexFunc(using, func(p *parameter) bool { return textdiff.HoldsAny(refused.message, p.clues...) })
 		switch {
 		case !invalid, len(using) == 0, errors.Is(err, ErrUnavailable), errors.Is(err, ErrTooLong) && blamed < 0:
 			return reply, err

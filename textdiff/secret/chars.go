@@ -1,8 +1,9 @@
 package secret
 
 import (
-	"slices"
 	"strings"
+
+	"review/textdiff"
 )
 
 // charset is a set of bytes, as a union of the classes below.
@@ -95,14 +96,8 @@ func looksRandom(value string) bool {
 func madeUp(value string) bool { return isPlaceholder(value) || isSequence(value) }
 
 func isPlaceholder(value string) bool {
-	return holdsAny(value, "example", "sample", "dummy", "fake", "placeholder", "changeme", "redacted", "your", "mock",
+	return textdiff.HoldsAny(value, "example", "sample", "dummy", "fake", "placeholder", "changeme", "redacted", "your", "mock",
 		"xxxx", "****", "...", "000000", "deadbeef", "foobar")
 }
 
-func isSequence(value string) bool { return holdsAny(value, "123456", "abcdef") }
-
-// holdsAny ignores the letter case of value.
-func holdsAny(value string, words ...string) bool {
-	value = strings.ToLower(value)
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(value, word) })
-}
+func isSequence(value string) bool { return textdiff.HoldsAny(value, "123456", "abcdef") }

@@ -3,6 +3,8 @@ package secret
 import (
 	"encoding/base64"
 	"strings"
+
+	"review/textdiff"
 )
 
 // role is what a name says of its value.
@@ -105,7 +107,7 @@ func isGenerated(value string) bool {
 // isStrongPassword is false of the passwords of tutorials and local set-ups,
 // such as "postgres" and "secret123".
 func isStrongPassword(value string) bool {
-	if holdsAny(value, "password", "ssw0rd", "secret", "test", " ", "://", `\`) {
+	if textdiff.HoldsAny(value, "password", "ssw0rd", "secret", "test", " ", "://", `\`) {
 		return false
 	}
 	isHash := strings.HasPrefix(value, "$") && strings.Count(value, "$") >= 3 // as crypt(3) writes them
@@ -118,7 +120,7 @@ func isWords(value string) bool {
 }
 
 func isSentence(value string) bool {
-	return strings.Contains(value, " ") && (strings.Trim(value, " ,") != value || holdsAny(value, "password", "secret", "%"))
+	return strings.Contains(value, " ") && (strings.Trim(value, " ,") != value || textdiff.HoldsAny(value, "password", "secret", "%"))
 }
 
 // isTemplate reports whether the value says where the real one comes from:

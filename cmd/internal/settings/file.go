@@ -120,9 +120,7 @@ func decode[T any](file string, raw []byte, into *T, keys []string) error {
 
 // isAboutRunning spots keys for which the nearest policy key would be no help.
 func isAboutRunning(key string) bool {
-	return slices.ContainsFunc([]string{"command", "url", "endpoint", "trust", "path", "dir"}, func(word string) bool {
-		return strings.Contains(strings.ToLower(key), word)
-	})
+	return textdiff.HoldsAny(key, "command", "url", "endpoint", "trust", "path", "dir")
 }
 
 // Unknown is the error for a word that is none of the known ones. It names the
