@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"review/gitsrc/index"
 	"review/gitsrc/outline"
@@ -115,11 +114,6 @@ func commentsWithin(comments []outline.Comment, first, last int) []outline.Comme
 	from, _ := slices.BinarySearchFunc(comments, first, func(c outline.Comment, line int) int { return c.End - line })
 	to, _ := slices.BinarySearchFunc(comments, last+1, func(c outline.Comment, line int) int { return c.Start - line })
 	return comments[from:max(from, to)]
-}
-
-// identifiers yields the runs of letters, digits and underscores in text.
-func identifiers(text string) iter.Seq[string] {
-	return strings.FieldsFuncSeq(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 // sourceOf returns a declaration's lines, without its doc comment.

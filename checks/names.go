@@ -50,9 +50,9 @@ var noShadow = &Check{
 		type use struct{ path, symbol, name string }
 		seen := map[use]bool{}
 		for file, mark := range in.newMarks(outline.Shadow) {
-			key := use{file.Path, symbolAt(file.Outline, mark.Start), mark.Name}
+			key := use{file.Path, file.Outline.SymbolAt(mark.Start), mark.Name}
 			hidBefore := slices.ContainsFunc(marksOf(file.OldOutline, outline.Shadow), func(old outline.Mark) bool {
-				return old.Name == mark.Name && (symbolAt(file.OldOutline, old.Start) == key.symbol || !strings.Contains(file.New.Text, file.Old.Line(old.Start)))
+				return old.Name == mark.Name && (file.OldOutline.SymbolAt(old.Start) == key.symbol || !strings.Contains(file.New.Text, file.Old.Line(old.Start)))
 			})
 			if !seen[key] && !hidBefore {
 				findings = append(findings, report.Finding{
@@ -64,13 +64,6 @@ var noShadow = &Check{
 		}
 		return findings
 	},
-}
-
-func symbolAt(o *outline.Outline, line int) string {
-	if decl := o.At(line); decl != nil {
-		return decl.Symbol()
-	}
-	return ""
 }
 
 // A word in this many files is part of the project's vocabulary.
@@ -156,12 +149,12 @@ var newSymbolUnreferenced = &Check{
 func usesIn(lines []string, comments []outline.Comment) map[string]int {
 	uses := map[string]int{}
 	for _, line := range lines {
-		for word := range identifiers(line) {
+		for word := range outline.Identifiers(line) {
 			uses[word]++
 		}
 	}
 	for _, comment := range comments {
-		for word := range identifiers(comment.Text) {
+		for word := range outline.Identifiers(comment.Text) {
 			uses[word]--
 		}
 	}

@@ -84,7 +84,6 @@ func servesTests(in *Input, file *gitsrc.File, line int) bool {
 }
 
 func isDocumentation(file string) bool {
-	return isListed(" .md .mdx .rst .adoc ", path.Ext(file)) || slices.ContainsFunc(outline.Words(file), func(word string) bool {
-		return isListed(" doc docs example examples sample samples ", word)
-	}) && outline.Language(file) != "java" && outline.Language(file) != "kotlin" // com/example is a package
+	return isListed(" .md .mdx .rst .adoc ", path.Ext(file)) ||
+		hasWord(file, " doc docs example examples sample samples ") && outline.Language(file) != "java" && outline.Language(file) != "kotlin" // com/example is a package
 }

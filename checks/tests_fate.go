@@ -25,7 +25,7 @@ type testFate struct {
 type wordSet map[string]bool
 
 func (s wordSet) add(text string) wordSet {
-	for word := range identifiers(text) {
+	for word := range outline.Identifiers(text) {
 		s[word] = true
 	}
 	return s
@@ -144,7 +144,7 @@ func (f *testFate) isCarriedOver(file *index.File, test *outline.Decl, text stri
 		if !kept {
 			continue
 		}
-		for word := range identifiers(file.Old.Line(number)) {
+		for word := range outline.Identifiers(file.Old.Line(number)) {
 			inside[word]++
 		}
 		// A diff may show a fold as the removal of only a test's first line.

@@ -70,7 +70,7 @@ func (l *productLoss) addLine(file *index.File, number int, kept, cut wordSet, i
 		return
 	}
 	l.excised += count(isExcised && strings.TrimSpace(line) != "")
-	for word := range identifiers(line) {
+	for word := range outline.Identifiers(line) {
 		if !kept[word] {
 			l.dropped[word] = true
 		}
@@ -116,7 +116,7 @@ func borrowedWords(file *index.File, test *outline.Decl) string {
 
 // usesRemovedCode reports whether the text names something that the product no longer has.
 func (f *testFate) usesRemovedCode(text string) bool {
-	for word := range identifiers(text) {
+	for word := range outline.Identifiers(text) {
 		if f.loss().declared[word] || (f.loss().dropped[word] && len(word) > 3 && !slices.ContainsFunc(f.in.After.Mentioning(word), isProduct)) {
 			return true
 		}
@@ -137,7 +137,7 @@ func (f *testFate) outlivedItsCode(file *index.File, test *outline.Decl) bool {
 	if !isListed(" javascript ruby ", family(file.Path)) {
 		return false // elsewhere, titles are identifiers of the tests' own
 	}
-	for word := range identifiers(test.Owner + " " + test.Name) {
+	for word := range outline.Identifiers(test.Owner + " " + test.Name) {
 		isUsed := slices.ContainsFunc([]string{"new " + word, word + "(", "(" + word + ")", word + "."}, func(use string) bool { return strings.Contains(file.Old.Text, use) })
 		if isUsed && len(outline.Words(word)) > 1 && !slices.ContainsFunc(f.in.Before.Mentioning(word), isProduct) {
 			return true
@@ -158,7 +158,7 @@ func (f *testFate) namesRemovedCode(file *index.File, test *outline.Decl) bool {
 		return true
 	}
 	// A title may spell out a member or an option that is gone, whatever else bears that name.
-	for word := range identifiers(test.Name + " " + path.Base(file.Path)) {
+	for word := range outline.Identifiers(test.Name + " " + path.Base(file.Path)) {
 		isIdentifier := len(outline.Words(word)) > 1 || strings.Contains(sourceOf(file.Old.Lines, test), "."+word)
 		if isIdentifier && loss.dropped[word] {
 			return true

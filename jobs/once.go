@@ -7,7 +7,6 @@ import (
 
 	"review/criteria"
 	"review/gitsrc/outline"
-	"review/jobs/evidence"
 	"review/report"
 )
 
@@ -57,7 +56,7 @@ func oneCause(said, other report.Finding) bool {
 		return slices.ContainsFunc(rules, func(rule string) bool { return strings.HasPrefix(other.Rule, rule) })
 	}
 	// One job's like findings on two lines are two faults, unless one points at the other.
-	pointsAt := !sameSymbol && other.Symbol != "" && slices.Contains(evidence.Names(said.Message), other.Symbol)
+	pointsAt := !sameSymbol && other.Symbol != "" && outline.Mentions(said.Message, other.Symbol)
 	related := sameLine || pointsAt || sameSymbol && said.Job != other.Job
 	if other.Job != criteria.Static && related && alike(said.Message, other.Message) {
 		return true

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"review/criteria"
+	"review/gitsrc/outline"
 	"review/jobs/answer"
 	"review/jobs/evidence"
 	"review/report"
@@ -70,7 +71,7 @@ func (it *item) namedIn(remark string, subject *item) bool {
 		return it.Path != subject.Path && strings.Contains(remark, path.Base(it.Path))
 	}
 	name := it.Symbol[strings.LastIndexByte(it.Symbol, '.')+1:]
-	return it.Symbol != subject.Symbol && slices.Contains(evidence.Names(remark), name)
+	return it.Symbol != subject.Symbol && outline.Mentions(remark, name)
 }
 
 func capped(severity, limit criteria.Severity) criteria.Severity {

@@ -12,6 +12,7 @@ import (
 
 	"review/analyzers/golang/load"
 	"review/gitsrc"
+	"review/gitsrc/outline"
 )
 
 // names is a set of package-level names. A method goes by its receiver's.
@@ -122,7 +123,7 @@ func declarationsIn(source []byte) []declaration {
 		decl.mentions = identifiersIn(node)
 		for _, spec := range file.Imports {
 			if spec.Name != nil && slices.Contains(decl.mentions, spec.Name.Name) ||
-				slices.ContainsFunc(wordsOf(spec.Path.Value), func(word string) bool { return slices.Contains(decl.mentions, word) }) {
+				slices.ContainsFunc(slices.Collect(outline.Identifiers(spec.Path.Value)), func(word string) bool { return slices.Contains(decl.mentions, word) }) {
 				decl.text += spec.Path.Value
 			}
 		}
@@ -165,10 +166,6 @@ func identifiersIn(code ast.Node) (identifiers []string) {
 		return !isBody
 	})
 	return identifiers
-}
-
-func wordsOf(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 // spread adds to a folder's affected names its own altered ones, and those whose
@@ -214,7 +211,7 @@ func (r *review) foldersNaming(from *load.Folder, affected names) []string {
 	if len(affected) == 0 {
 		return nil
 	}
-	words := slices.DeleteFunc(wordsOf(from.ImportPath()), func(word string) bool { return unicode.IsDigit(rune(word[0])) })
+	words := slices.DeleteFunc(slices.Collect(outline.Identifiers(from.ImportPath())), func(word string) bool { return unicode.IsDigit(rune(word[0])) })
 	importing := map[string]bool{}
 	for _, file := range r.change.After.Mentioning(append([]string{"import"}, words...)[len(words)]) {
 		importing[file] = strings.HasSuffix(file, ".go")

@@ -126,3 +126,11 @@ func (o *Outline) At(line int) *Decl {
 	}
 	return innermost
 }
+
+// SymbolAt returns the symbol of the declaration At line, or "".
+func (o *Outline) SymbolAt(line int) string {
+	if decl := o.At(line); decl != nil {
+		return decl.Symbol()
+	}
+	return ""
+}

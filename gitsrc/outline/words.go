@@ -1,6 +1,8 @@
 package outline
 
 import (
+	"iter"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -29,4 +31,17 @@ func Words(name string) []string {
 func opensWord(rest string) bool {
 	lowerAt := func(i int) bool { return i < len(rest) && 'a' <= rest[i] && rest[i] <= 'z' }
 	return lowerAt(1) && (rest[1] != 's' || lowerAt(2))
+}
+
+// IsIdentifierRune reports whether r is a letter, a digit or an underscore.
+func IsIdentifierRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// Identifiers yields the runs of letters, digits and underscores in any text.
+func Identifiers(text string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(text, func(r rune) bool { return !IsIdentifierRune(r) })
+}
+
+// Mentions reports whether name is one of the Identifiers of text.
+func Mentions(text, name string) bool {
+	return slices.Contains(slices.Collect(Identifiers(text)), name)
 }

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"review/gitsrc"
+	"review/gitsrc/outline"
 	"review/textdiff"
 )
 
@@ -65,7 +66,7 @@ func (s *Source) Find(glob string) ([]Excerpt, error) {
 // Search returns the lines that hold text, in the files that glob selects or in
 // all. The index narrows the files, so the words of text must be whole.
 func (s *Source) Search(text, glob string) ([]Excerpt, error) {
-	words := slices.DeleteFunc(Names(text), func(word string) bool { return unicode.IsDigit(rune(word[0])) })
+	words := slices.DeleteFunc(slices.Collect(outline.Identifiers(text)), func(word string) bool { return unicode.IsDigit(rune(word[0])) })
 	if len(words) == 0 {
 		return nil, errors.New("the text must hold a whole name")
 	}

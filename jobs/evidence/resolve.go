@@ -29,12 +29,12 @@ func usesIn(line string) iter.Seq[use] {
 		code := withoutComment(withoutStrings(line))
 		previous := ""
 		for at := 0; at < len(code); {
-			start := strings.IndexFunc(code[at:], isWordRune)
+			start := strings.IndexFunc(code[at:], outline.IsIdentifierRune)
 			if start < 0 {
 				return
 			}
 			between, rest := code[at:at+start], code[at+start:]
-			word := rest[:len(rest)-len(strings.TrimLeftFunc(rest, isWordRune))]
+			word := rest[:len(rest)-len(strings.TrimLeftFunc(rest, outline.IsIdentifierRune))]
 			u := use{name: word, called: strings.HasPrefix(rest[len(word):], "(")}
 			switch {
 			case between == "." || between == "?." || between == "->" || between == "::":
@@ -49,13 +49,6 @@ func usesIn(line string) iter.Seq[use] {
 		}
 	}
 }
-
-// Names splits any text into its runs of letters, digits and underscores.
-func Names(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return !isWordRune(r) })
-}
-
-func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // withoutStrings keeps the strings that may interpolate code.
 func withoutStrings(line string) string {
@@ -141,7 +134,7 @@ func (p place) imports(file string) bool {
 	}
 	module := moduleOf(file)
 	return slices.ContainsFunc(p.outline.Imports, func(name string) bool {
-		return strings.Contains(name, module) && slices.Contains(strings.FieldsFunc(name, func(r rune) bool { return r != '-' && !isWordRune(r) }), module)
+		return strings.Contains(name, module) && slices.Contains(strings.FieldsFunc(name, func(r rune) bool { return r != '-' && !outline.IsIdentifierRune(r) }), module)
 	})
 }
 

@@ -79,7 +79,7 @@ func literalsOf(decl *outline.Decl, shown Excerpt) []string {
 func (s *Source) holders(p place, literals []string) []index.Ref {
 	var refs []index.Ref
 	for _, literal := range literals {
-		words := Names(literal)
+		words := slices.Collect(outline.Identifiers(literal))
 		if len(words) == 0 || strings.Contains(literal, " ") {
 			continue
 		}

@@ -43,9 +43,7 @@ func (s sources) of(path string) *source {
 // locate fills in a finding's symbol and snippet.
 func (s sources) locate(f *report.Finding) {
 	source := s.of(f.File)
-	if decl := source.outline.At(f.Line); decl != nil {
-		f.Symbol = cmp.Or(f.Symbol, decl.Symbol())
-	}
+	f.Symbol = cmp.Or(f.Symbol, source.outline.SymbolAt(f.Line))
 	f.Snippet = cmp.Or(f.Snippet, source.Line(f.Line))
 }
 
