@@ -8,8 +8,6 @@ package analyzers
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -93,18 +91,9 @@ func (a analyzer) guarded(ctx context.Context) (result report.Result) {
 	return a.run(ctx)
 }
 
-// changed returns the changed file at that path, or nil.
-func changed(change *gitsrc.Change, path string) *gitsrc.File {
-	at, found := slices.BinarySearchFunc(change.Files, path, func(f *gitsrc.File, path string) int { return strings.Compare(f.Path, path) })
-	if !found {
-		return nil
-	}
-	return change.Files[at]
-}
-
 // onAddedLine reports whether a finding is about what the change adds. One
 // with no position cannot be shown to be about anything else.
 func onAddedLine(change *gitsrc.Change, finding report.Finding) bool {
-	file := changed(change, finding.File)
+	file := change.File(finding.File)
 	return finding.File == "" || file != nil && file.Skipped == "" && (finding.Line == 0 || file.Adds(finding.Line))
 }

@@ -36,7 +36,7 @@ func isRust(file string) bool { return hasExtension(file, ".rs") }
 
 func crates(tree *gitsrc.Tree, files []*gitsrc.File, _ Options) (units []unit, gaps []report.Gap) {
 	units, loose := byProject(files, func(folder string) string {
-		if manifest := path.Join(folder, "Cargo.toml"); exists(tree, manifest) {
+		if manifest := path.Join(folder, "Cargo.toml"); tree.Has(manifest) {
 			return manifest
 		}
 		return ""
@@ -171,7 +171,7 @@ func (c *invocation) fromRustc(said rustcDiagnostic, target string) (d diagnosti
 	}
 	d.File, d.Line = c.inCargoWorkspace(span.File, target), span.Line
 	// What a dependency gets wrong is not the change's: cargo's own failure is reported.
-	return d, exists(c.tree, d.File) && (said.Level == "error" || said.Level == "warning")
+	return d, c.tree.Has(d.File) && (said.Level == "error" || said.Level == "warning")
 }
 
 // inCargoWorkspace resolves a name that is relative to the root of the cargo
@@ -180,7 +180,7 @@ func (c *invocation) inCargoWorkspace(name, target string) string {
 	if target = c.fileOf(target); !filepath.IsAbs(name) && filepath.IsLocal(target) {
 		for _, folder := range upFrom(path.Dir(target)) {
 			if strings.Contains(textOf(c.tree, path.Join(folder, "Cargo.toml")), "[workspace") {
-				if file := path.Join(folder, filepath.ToSlash(name)); exists(c.tree, file) {
+				if file := path.Join(folder, filepath.ToSlash(name)); c.tree.Has(file) {
 					return file
 				}
 			}

@@ -98,7 +98,7 @@ func checkMypy(c *invocation) (found outcome, err error) {
 		args = append(args, "--python-executable="+python)
 	}
 	// An editable install would lead imports back to the working tree.
-	if src := path.Join(c.Dir, "src"); !exists(c.tree, path.Join(src, "__init__.py")) && config["mypy_path"] == nil {
+	if src := path.Join(c.Dir, "src"); !c.tree.Has(path.Join(src, "__init__.py")) && config["mypy_path"] == nil {
 		c.env = append(c.env, "MYPYPATH="+strings.TrimSuffix(c.abs(src)+string(filepath.ListSeparator)+os.Getenv("MYPYPATH"), string(filepath.ListSeparator)))
 	}
 	batches, err := c.mypyBatches(config)
@@ -158,7 +158,7 @@ func (c *invocation) runMypy(args []string, config mypyConfig) (diagnostics []di
 		if out.status == stopped {
 			d.Reach = halting
 		}
-		if exists(c.tree, d.File) && (line > 0 || out.status != stopped) {
+		if c.tree.Has(d.File) && (line > 0 || out.status != stopped) {
 			diagnostics = append(diagnostics, d)
 		}
 	}
@@ -180,7 +180,7 @@ func (c *invocation) withoutMissingPackages(found outcome) outcome {
 		_, module, _ := strings.Cut(d.Message, `"`)
 		module, _, _ = strings.Cut(module, `"`)
 		top, _, nested := strings.Cut(module, ".")
-		own := exists(c.tree, path.Join(c.Dir, top, "__init__.py")) || exists(c.tree, path.Join(c.Dir, "src", top, "__init__.py"))
+		own := c.tree.Has(path.Join(c.Dir, top, "__init__.py")) || c.tree.Has(path.Join(c.Dir, "src", top, "__init__.py"))
 		if nested && own && d.Code == "import-not-found" {
 			return false
 		}

@@ -27,7 +27,7 @@ func (c *invocation) mypyBatches(config mypyConfig) (batches [][]string, err err
 		return [][]string{nil}, nil
 	}
 	importers, err := c.importersOf(files)
-	files = slices.DeleteFunc(append(files, importers...), func(file string) bool { return !wanted(file) || !exists(c.tree, file) })
+	files = slices.DeleteFunc(append(files, importers...), func(file string) bool { return !wanted(file) || !c.tree.Has(file) })
 	// Mypy refuses two files with one module name, as two conftest.py are.
 	namesakes := map[string]int{}
 	for _, file := range files {
@@ -49,7 +49,7 @@ func (c *invocation) mypyBatches(config mypyConfig) (batches [][]string, err err
 func (c *invocation) moduleOf(file string) string {
 	module := strings.TrimSuffix(strings.TrimSuffix(file, path.Ext(file)), "/__init__")
 	top := path.Dir(file)
-	for top != "." && exists(c.tree, path.Join(top, "__init__.py")) {
+	for top != "." && c.tree.Has(path.Join(top, "__init__.py")) {
 		top = path.Dir(top)
 	}
 	return strings.ReplaceAll(strings.TrimPrefix(module, top+"/"), "/", ".")

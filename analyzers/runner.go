@@ -179,7 +179,7 @@ func (r *runner) errorsBefore(ctx context.Context, u unit, doubts []diagnostic) 
 	old := r.change.Old
 	var files []string
 	for _, d := range doubts { // the tool may have reached them only through an added import
-		if file := r.oldPath(d.File); exists(old, file) {
+		if file := r.oldPath(d.File); old.Has(file) {
 			files = append(files, file)
 		}
 	}
@@ -187,7 +187,7 @@ func (r *runner) errorsBefore(ctx context.Context, u unit, doubts []diagnostic) 
 		u.Config = r.oldPath(u.Config)
 		u.Dir = path.Dir(u.Config)
 	}
-	if len(files) == 0 || u.Config != "" && !exists(old, u.Config) {
+	if len(files) == 0 || u.Config != "" && !old.Has(u.Config) {
 		return nil, nil
 	}
 	slices.Sort(files)
@@ -203,7 +203,7 @@ func (r *runner) errorsBefore(ctx context.Context, u unit, doubts []diagnostic) 
 }
 
 func (r *runner) oldPath(name string) string {
-	if file := changed(r.change, name); file != nil && !file.Created() {
+	if file := r.change.File(name); file != nil && !file.Created() {
 		return file.Old.Path
 	}
 	return name

@@ -33,7 +33,7 @@ var semgrepRuleFiles = []string{".semgrep.yml", ".semgrep.yaml", "semgrep.yml", 
 func semgrepRules(tree *gitsrc.Tree) []string {
 	return slices.DeleteFunc(slices.Clone(semgrepRuleFiles), func(name string) bool {
 		inside, _ := tree.List(name) // as in textOf
-		return len(inside) == 0 && !exists(tree, name)
+		return len(inside) == 0 && !tree.Has(name)
 	})
 }
 

@@ -160,11 +160,6 @@ func textOf(tree *gitsrc.Tree, file string) string {
 	return text
 }
 
-func exists(tree *gitsrc.Tree, file string) bool {
-	entry, _ := tree.Entry(file) // as in textOf
-	return entry.Mode.IsFile()
-}
-
 func hasExtension(file string, extensions ...string) bool {
 	return slices.Contains(extensions, strings.ToLower(path.Ext(file)))
 }

@@ -47,7 +47,7 @@ func mayConcernTypeScript(file string) bool {
 
 func typeScriptProjects(tree *gitsrc.Tree, files []*gitsrc.File, _ Options) (units []unit, gaps []report.Gap) {
 	units, loose := byProject(files, func(folder string) string {
-		if config := path.Join(folder, "tsconfig.json"); exists(tree, config) {
+		if config := path.Join(folder, "tsconfig.json"); tree.Has(config) {
 			return config
 		}
 		return ""
@@ -81,7 +81,7 @@ func checkTypeScript(c *invocation) (found outcome, err error) {
 		found.Failed = append(found.Failed, fmt.Sprintf(
 			"checked only in part, as dependencies are not installed (%s): run `npm install` or its like", some(slices.Compact(missing))))
 	}
-	onlySources := !slices.ContainsFunc(c.Files, func(file string) bool { return file == c.Config || !exists(c.tree, file) })
+	onlySources := !slices.ContainsFunc(c.Files, func(file string) bool { return file == c.Config || !c.tree.Has(file) })
 	if onlySources && !readAny && !c.Recheck {
 		return outcome{}, c.leftOut(c.Files)
 	}
@@ -114,7 +114,7 @@ func (c *invocation) compile(project *tsProject) (diagnostics []diagnostic, read
 		switch {
 		case d.File == "" || hasExtension(d.File, ".json") && !project.lists[d.File]: // tsc checks no types after these
 			return nil, nil, c.badConfig(project.config, d)
-		case !exists(c.tree, d.File):
+		case !c.tree.Has(d.File):
 		case len(project.References) > 0 && !project.lists[d.File] && !slices.Contains(c.Files, d.File): // another project's, at another strictness
 		default:
 			diagnostics = append(diagnostics, d)

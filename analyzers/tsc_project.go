@@ -69,10 +69,10 @@ func (c *invocation) loadProject(config string, all map[string]*tsProject) (*tsP
 	}
 	for _, reference := range project.References {
 		other := path.Join(path.Dir(config), reference.Path)
-		if !exists(c.tree, other) {
+		if !c.tree.Has(other) {
 			other = path.Join(other, "tsconfig.json")
 		}
-		if !exists(c.tree, other) || !c.mayOwnChange(other) {
+		if !c.tree.Has(other) || !c.mayOwnChange(other) {
 			continue
 		}
 		loaded, err := c.loadProject(other, all)

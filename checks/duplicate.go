@@ -205,13 +205,8 @@ var manifests = []string{"go.mod", "package.json", "Cargo.toml", "pyproject.toml
 // moduleOf returns the nearest folder above file that has a manifest, or ".".
 func moduleOf(in *Input, file string) string {
 	folder := path.Dir(file)
-	for folder != "." && !slices.ContainsFunc(manifests, func(name string) bool { return exists(in, path.Join(folder, name)) }) {
+	for folder != "." && !slices.ContainsFunc(manifests, func(name string) bool { return in.New.Has(path.Join(folder, name)) }) {
 		folder = path.Dir(folder)
 	}
 	return folder
-}
-
-func exists(in *Input, file string) bool {
-	entry, err := in.New.Entry(file)
-	return err == nil && entry.Mode.IsFile()
 }

@@ -183,7 +183,7 @@ func isPublic(in *Input, file *index.File, decl *outline.Decl) bool {
 		return false
 	}
 	module := moduleOf(in, file.Path)
-	has := func(name string) bool { return exists(in, path.Join(module, name)) }
+	has := func(name string) bool { return in.New.Has(path.Join(module, name)) }
 	manifestHas := func(name string, keys ...string) bool {
 		text := strings.Join(in.After.Lines(path.Join(module, name)), "\n")
 		return slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(text, key) })

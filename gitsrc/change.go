@@ -2,6 +2,8 @@ package gitsrc
 
 import (
 	"iter"
+	"slices"
+	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -25,6 +27,15 @@ type Change struct {
 	// Parts are the messages to judge, each with the diff that it describes:
 	// usually the change itself, and for a range each of its commits.
 	Parts []*Change
+}
+
+// File returns the changed file at a path, or nil.
+func (c *Change) File(path string) *File {
+	at, found := slices.BinarySearchFunc(c.Files, path, func(f *File, path string) int { return strings.Compare(f.Path, path) })
+	if !found {
+		return nil
+	}
+	return c.Files[at]
 }
 
 // File is one changed file. A skipped text file has its lines and hunks too, as

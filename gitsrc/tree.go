@@ -89,6 +89,13 @@ func (t *Tree) storedEntry(file string) (Entry, error) {
 	return entry, nil
 }
 
+// Has reports whether an ordinary file is at that path. A folder that git
+// cannot read holds none.
+func (t *Tree) Has(file string) bool {
+	entry, err := t.Entry(file)
+	return err == nil && entry.Mode.IsFile()
+}
+
 // Read returns a file's bytes. The error wraps fs.ErrNotExist for anything but
 // an ordinary file, so a link is never followed.
 func (t *Tree) Read(file string) ([]byte, error) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -13,19 +12,17 @@ import (
 	"review/textdiff"
 )
 
-// ChangedFile returns the file of a change that has that path, or nil.
+// ChangedFile is Change.File for a path that may have been through JSON.
 func ChangedFile(change *gitsrc.Change, name string) *gitsrc.File {
-	at, found := slices.BinarySearchFunc(change.Files, name, func(file *gitsrc.File, name string) int {
-		return strings.Compare(file.Path, name)
-	})
-	if !found && strings.ContainsRune(name, utf8.RuneError) {
-		at = slices.IndexFunc(change.Files, func(file *gitsrc.File) bool { return asInJSON(file.Path) == name })
-		found = at >= 0
+	if file := change.File(name); file != nil || !strings.ContainsRune(name, utf8.RuneError) {
+		return file
 	}
-	if !found {
-		return nil
+	for _, file := range change.Files {
+		if asInJSON(file.Path) == name {
+			return file
+		}
 	}
-	return change.Files[at]
+	return nil
 }
 
 // asInJSON replaces each byte of a name that is not UTF-8, as JSON does on the
