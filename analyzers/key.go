@@ -3,7 +3,6 @@ package analyzers
 import (
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -46,14 +45,8 @@ func (c *invocation) key(base string) (cache.Key, error) {
 	return cache.KeyOf(append(parts, borrowed...)...), err
 }
 
-// stamp changes when a file is written, or a folder gains or loses an entry.
-func stamp(name string) string {
-	info, err := os.Stat(name)
-	if err != nil {
-		return name
-	}
-	return fmt.Sprint(name, info.Size(), info.ModTime().UnixNano())
-}
+// stamp names a file and its state.
+func stamp(name string) string { return name + " " + cache.Stamp(name) }
 
 // borrowedStamps covers the ignored files that the tool reads: generated code,
 // and installed packages by their folder.

@@ -2,6 +2,7 @@ package cache
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
@@ -32,13 +33,19 @@ var Build = sync.OnceValue(func() string {
 	if ok && strings.HasPrefix(info.Main.Version, "v") && !strings.HasSuffix(info.Main.Version, "+dirty") {
 		return fmt.Sprint(info.Main.Version, runtime.Version(), info.Settings)
 	}
-	executable, _ := os.Executable() // on failure, Stat fails too
-	file, err := os.Stat(executable)
-	if err != nil {
-		return fmt.Sprint("process ", os.Getpid())
-	}
-	return fmt.Sprint(file.Size(), file.ModTime().UnixNano())
+	executable, _ := os.Executable() // on failure, there is no stamp either
+	return cmp.Or(Stamp(executable), fmt.Sprint("process ", os.Getpid()))
 })
+
+// Stamp changes when a file is written, or a folder gains or loses an entry.
+// It is "" for one that is missing.
+func Stamp(name string) string {
+	info, err := os.Stat(name)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+}
 
 // sortedByKey orders a batch: bbolt splits pages only on commit, so random
 // inserts take quadratic time.

@@ -112,7 +112,7 @@ func sweep(home string, limit int64) {
 	slices.SortFunc(slots, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	for _, info := range slots {
 		dir := filepath.Join(home, info.Name())
-		size := sizeOf(dir)
+		size := cache.DiskBytes(dir)
 		if size <= limit {
 			limit -= size
 			continue
@@ -124,17 +124,4 @@ func sweep(home string, limit int64) {
 			_ = lock.Unlock()
 		}
 	}
-}
-
-func sizeOf(dir string) (size int64) {
-	_ = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		if info, err := entry.Info(); err == nil {
-			size += info.Size()
-		}
-		return nil
-	})
-	return size
 }

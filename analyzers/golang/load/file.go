@@ -129,7 +129,7 @@ func (b *build) diskFiles(dir string, cgo bool) ([]*File, error) {
 		if err := file.scan(b.toolchain, cgo, parser.ImportsOnly); err != nil {
 			return nil, err
 		}
-		file.ID = stamp(file.Name)
+		file.ID = cache.Stamp(file.Name)
 		file.Declarations = file.ID
 		files = append(files, file)
 	}

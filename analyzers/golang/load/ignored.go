@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"review/cache"
 )
 
 // WithIgnored returns a loader that also reads the Go files that git ignores in
@@ -37,7 +39,7 @@ func (l *Loader) ignoredIn(dir string) (files []*File) {
 		name := path.Join(dir, entry.Name())
 		if strings.HasSuffix(name, ".go") && entry.Type().IsRegular() && IsIgnored(l.ignored, name) {
 			file := diskFile(filepath.Join(l.repo.Root, name))
-			file.ID, file.Name = stamp(file.Name), name
+			file.ID, file.Name = cache.Stamp(file.Name), name
 			files = append(files, file)
 		}
 	}

@@ -86,8 +86,8 @@ func (l *Loader) toolchain(name string) (*Toolchain, error) {
 		if err != nil {
 			return nil, ErrNoGo
 		}
-		key := cache.KeyOf(append(goSettings(), cache.Build(), "go toolchain", name, program, stamp(program))...)
-		if known := cache.Load[remembered](l.Store(), key)[0]; known != nil && known.Stamp == stamp(known.program()) {
+		key := cache.KeyOf(append(goSettings(), cache.Build(), "go toolchain", name, program, cache.Stamp(program))...)
+		if known := cache.Load[remembered](l.Store(), key)[0]; known != nil && known.Stamp == cache.Stamp(known.program()) {
 			return &known.Toolchain, nil
 		}
 		found, err := l.askToolchain(program, name)
@@ -95,8 +95,8 @@ func (l *Loader) toolchain(name string) (*Toolchain, error) {
 			return nil, err
 		}
 		// A version manager's shim may lead to another Go next time.
-		if name != "local" || stamp(program) == stamp(found.program()) {
-			l.Keep(cache.Encode(key, remembered{*found, stamp(found.program())}))
+		if name != "local" || cache.Stamp(program) == cache.Stamp(found.program()) {
+			l.Keep(cache.Encode(key, remembered{*found, cache.Stamp(found.program())}))
 		}
 		return found, nil
 	})
@@ -117,16 +117,7 @@ func goSettings() []string {
 	slices.Sort(settings)
 	folder, _ := os.UserConfigDir()
 	compiler, _ := exec.LookPath("gcc") // without one, cgo is off by default
-	return append(settings, compiler, stamp(cmp.Or(os.Getenv("GOENV"), filepath.Join(folder, "go", "env"))))
-}
-
-// stamp changes when the file does.
-func stamp(file string) string {
-	info, err := os.Stat(file)
-	if err != nil {
-		return ""
-	}
-	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+	return append(settings, compiler, cache.Stamp(cmp.Or(os.Getenv("GOENV"), filepath.Join(folder, "go", "env"))))
 }
 
 func (l *Loader) askToolchain(program, name string) (*Toolchain, error) {
