@@ -1,7 +1,6 @@
 package analyzers
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -49,16 +48,16 @@ func (c *invocation) exec(args ...string) (output, error) {
 	cmd := child.Command(c.ctx, c.program, args...)
 	cmd.Dir = c.workDir()
 	cmd.Env = append(slices.Clone(c.env), "NO_COLOR=1", "PWD="+cmd.Dir)
-	var stdout, stderr boundedBuffer
+	stdout, stderr := child.Capture{Limit: maxOutput}, child.Capture{Limit: maxOutput}
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	err := cmd.Run()
-	out := output{textdiff.Decode(stdout.kept.Bytes()), textdiff.Decode(stderr.kept.Bytes()), cmd.ProcessState.ExitCode()}
+	out := output{stdout.Text(), stderr.Text(), cmd.ProcessState.ExitCode()}
 	const notFound = 127 // as a version manager's shim exits with nothing behind it
 	switch {
 	case c.ctx.Err() != nil:
 		return out, context.Cause(c.ctx)
-	case stdout.overflowed || stderr.overflowed:
-		return out, errTooMuchOutput
+	case stdout.Err() != nil, stderr.Err() != nil:
+		return out, cmp.Or(stdout.Err(), stderr.Err())
 	case out.status == notFound:
 		return out, unavailable(fmt.Sprintf("%s does not start (%s): %s", c.tool.program, c.said(out), c.tool.install))
 	case out.status >= 0 && (errors.As(err, new(*exec.ExitError)) || errors.Is(err, exec.ErrWaitDelay)):
@@ -133,17 +132,3 @@ func (c *invocation) fileOf(name string) string {
 
 // maxOutput is some hundred thousand diagnostics.
 const maxOutput = 128 << 20
-
-var errTooMuchOutput = fmt.Errorf("its output is over the limit of %d MiB", maxOutput>>20)
-
-type boundedBuffer struct {
-	kept       bytes.Buffer
-	overflowed bool
-}
-
-func (b *boundedBuffer) Write(data []byte) (int, error) {
-	if b.overflowed = b.kept.Len()+len(data) > maxOutput; b.overflowed {
-		return 0, errTooMuchOutput
-	}
-	return b.kept.Write(data)
-}
