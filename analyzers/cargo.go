@@ -42,7 +42,7 @@ func crates(tree *gitsrc.Tree, files []*gitsrc.File, _ Options) (units []unit, g
 		return ""
 	})
 	if len(loose) > 0 {
-		gaps = append(gaps, report.Gap{Name: "cargo", Reason: "no Cargo.toml is above " + some(loose)})
+		gaps = append(gaps, report.Gap{Name: "cargo", Reason: "no Cargo.toml is above " + report.Some(loose)})
 	}
 	return units, gaps
 }

@@ -193,7 +193,7 @@ func (c *invocation) withoutMissingPackages(found outcome) outcome {
 		return found
 	}
 	slices.Sort(missing)
-	found.Caveats = append(found.Caveats, fmt.Sprintf("uses of %s were not checked: install them, or their stubs, where mypy runs", some(missing)))
+	found.Caveats = append(found.Caveats, fmt.Sprintf("uses of %s were not checked: install them, or their stubs, where mypy runs", report.Some(missing)))
 	found.Diagnostics = slices.DeleteFunc(found.Diagnostics, func(d diagnostic) bool {
 		return slices.Contains([]string{"no-any-return", "no-any-unimported", "untyped-decorator", "unused-ignore"}, d.Code) ||
 			d.Code == "misc" && (strings.Contains(d.Message, `"Any"`) || strings.Contains(d.Message, "Untyped decorator"))

@@ -55,7 +55,7 @@ type unit struct {
 
 // leftOut is why a unit is not read when its settings select none of its files.
 func (u unit) leftOut(files []string) error {
-	return unavailable(fmt.Sprintf("%s leaves out %s", u.Config, some(files)))
+	return unavailable(fmt.Sprintf("%s leaves out %s", u.Config, report.Some(files)))
 }
 
 // outcome is what a run found, and what it could not do.
@@ -162,13 +162,4 @@ func textOf(tree *gitsrc.Tree, file string) string {
 
 func hasExtension(file string, extensions ...string) bool {
 	return slices.Contains(extensions, strings.ToLower(path.Ext(file)))
-}
-
-// some names the first few of a list.
-func some(names []string) string {
-	const shown = 3
-	if len(names) <= shown {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
 }

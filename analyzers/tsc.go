@@ -53,7 +53,7 @@ func typeScriptProjects(tree *gitsrc.Tree, files []*gitsrc.File, _ Options) (uni
 		return ""
 	})
 	if loose = slices.DeleteFunc(loose, isJavaScript); len(loose) > 0 {
-		gaps = append(gaps, report.Gap{Name: "tsc", Reason: "no tsconfig.json is above " + some(loose)})
+		gaps = append(gaps, report.Gap{Name: "tsc", Reason: "no tsconfig.json is above " + report.Some(loose)})
 	}
 	return slices.DeleteFunc(units, func(u unit) bool {
 		onlyJavaScript := !slices.ContainsFunc(u.Files, func(file string) bool { return !isJavaScript(file) })
@@ -79,7 +79,7 @@ func checkTypeScript(c *invocation) (found outcome, err error) {
 	}
 	if slices.Sort(missing); len(missing) > 0 {
 		found.Failed = append(found.Failed, fmt.Sprintf(
-			"checked only in part, as dependencies are not installed (%s): run `npm install` or its like", some(slices.Compact(missing))))
+			"checked only in part, as dependencies are not installed (%s): run `npm install` or its like", report.Some(slices.Compact(missing))))
 	}
 	onlySources := !slices.ContainsFunc(c.Files, func(file string) bool { return file == c.Config || !c.tree.Has(file) })
 	if onlySources && !readAny && !c.Recheck {

@@ -92,15 +92,11 @@ func keeps(file *index.File, oldLine int) bool {
 }
 
 func listOfTests(tests []*outline.Decl) string {
-	const named = 3
-	var names []string
-	for _, test := range tests[:min(len(tests), named)] {
-		names = append(names, quoted(test))
+	names := make([]string, len(tests))
+	for i, test := range tests {
+		names[i] = quoted(test)
 	}
-	if len(tests) > named {
-		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(tests)-named)
-	}
-	return strings.Join(names, ", ")
+	return report.Some(names)
 }
 
 var testWeakened = &Check{
