@@ -7,7 +7,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -173,27 +172,12 @@ func staticcheckIn(tree *gitsrc.Tree, folder string) staticcheckConfig {
 	return staticcheckConfig{merge(own.Checks, above.Checks), merge(own.DotImports, above.DotImports), merge(own.StatusCodes, above.StatusCodes)}
 }
 
-// runs reports whether a check, or all that a pattern such as SA1* stands for,
-// is switched on. The last entry that selects it decides.
-func (c staticcheckConfig) runs(check string) (on bool) {
-	for _, entry := range c.Checks {
-		pattern, off := strings.CutPrefix(strings.ToUpper(entry), "-")
-		prefix, isGlob := strings.CutSuffix(pattern, "*")
-		rest, opens := strings.CutPrefix(check, prefix)
-		// S* selects S1000 but not SA1000.
-		if pattern == "ALL" || pattern == "*" || pattern == check || isGlob && opens && rest != "" && !unicode.IsLetter(rune(rest[0])) {
-			on = !off
-		}
-	}
-	return on
-}
-
 func loosenedStaticcheck(in *Input, folder string) (changes []string) {
 	before, after := staticcheckIn(in.Old, folder), staticcheckIn(in.New, folder)
 	var off []string
 	for _, entry := range slices.Concat([]string{"SA*", "S*", "ST*", "U*"}, before.Checks, after.Checks) {
 		check := strings.ToUpper(strings.TrimPrefix(entry, "-"))
-		if check != "ALL" && check != "*" && before.runs(check) && !after.runs(check) && !slices.Contains(off, check) {
+		if check != "ALL" && check != "*" && criteria.StaticcheckRuns(before.Checks, check) && !criteria.StaticcheckRuns(after.Checks, check) && !slices.Contains(off, check) {
 			off = append(off, check)
 		}
 	}

@@ -41,7 +41,7 @@ func (r Request) chooses(p pass) bool {
 	if p.doc == nil {
 		return r.Vet
 	}
-	return p.rule != Unused && selects(r.Settings.Checks, p.Name)
+	return p.rule != Unused && criteria.StaticcheckRuns(r.Settings.Checks, p.Name)
 }
 
 // Run returns the findings on added lines of a package that has no errors. It
@@ -55,7 +55,7 @@ func (f *Facts) Run(checked *load.Checked, request Request) ([]report.Finding, e
 	d.ignored = request.Ignored
 	touched := request.Added.touched(checked)
 	var findings []report.Finding
-	if selects(request.Settings.Checks, "U1000") && mayBeUnused(checked, request.Added, touched) {
+	if criteria.StaticcheckRuns(request.Settings.Checks, "U1000") && mayBeUnused(checked, request.Added, touched) {
 		if findings, err = d.findUnused(); err != nil {
 			return nil, err
 		}

@@ -15,6 +15,7 @@ import (
 	"honnef.co/go/tools/config"
 
 	"review/analyzers/golang/load"
+	"review/criteria"
 	"review/gitsrc"
 	"review/report"
 )
@@ -45,22 +46,6 @@ func Settings(tree *gitsrc.Tree, dir string) (settings config.Config, err error)
 		return settings, fmt.Errorf("%s: %w", name, err)
 	}
 	return settings.Merge(own), nil
-}
-
-// selects reports whether the last entry of a list of checks that names the
-// code turns it on.
-func selects(checks []string, code string) bool {
-	for _, entry := range slices.Backward(checks) {
-		pattern, off := strings.CutPrefix(strings.ToUpper(entry), "-")
-		prefix, glob := strings.CutSuffix(pattern, "*")
-		rest, begins := strings.CutPrefix(code, prefix)
-		// S* is a category, and leaves out SA1000.
-		wholeCategory := begins && strings.Trim(rest, "0123456789") == ""
-		if pattern == "ALL" || pattern == "*" || pattern == code || glob && wholeCategory {
-			return !off
-		}
-	}
-	return false
 }
 
 func directivesOf(checked *load.Checked) []lint.Directive {
@@ -94,7 +79,7 @@ func ignore(checked *load.Checked, directives []lint.Directive, checks []string,
 		}
 		kept = slices.DeleteFunc(kept, covers)
 		couldMatch := !slices.Contains(patterns, "U1000") && slices.ContainsFunc(catalogue(), func(p pass) bool {
-			return p.doc != nil && slices.Contains(patterns, p.Name) && selects(checks, p.Name)
+			return p.doc != nil && slices.Contains(patterns, p.Name) && criteria.StaticcheckRuns(checks, p.Name)
 		})
 		if directive.Command == "ignore" && couldMatch && !slices.ContainsFunc(findings, covers) {
 			kept = append(kept, findingAt(checked, directive.Directive.Pos(), Directive, "this linter directive didn't match anything; should it be removed?"))
