@@ -104,8 +104,7 @@ func (l likeness) finding(file *index.File, decl *outline.Decl, twin index.Ref) 
 func likenessOf(in *Input, added, twin index.Ref) likeness {
 	identical := added.Body == twin.Body
 	switch {
-	case family(added.Path) != family(twin.Path) || outline.IsFixture(twin.Path) || isSample(twin.Path) || areBuildVariants(added, twin),
-		isBundle(in, added.Path) || isBundle(in, twin.Path):
+	case family(added.Path) != family(twin.Path) || outline.IsFixture(twin.Path) || isSample(twin.Path) || areBuildVariants(added, twin):
 		return unrelated
 	case added.Kind == outline.Test || twin.Kind == outline.Test:
 		// Another suite has another set-up, and an annotation may bring other data.
@@ -130,15 +129,6 @@ func hasPlainHead(in *Input, test index.Ref) bool {
 }
 
 func isMostlyData(decl *outline.Decl) bool { return 2*decl.Data > decl.End-decl.Start }
-
-// isBundle spots a bundler's output, which has no header but ends by naming its source map.
-func isBundle(in *Input, file string) bool {
-	if family(file) != "javascript" {
-		return false
-	}
-	lines := in.After.Lines(file)
-	return len(lines) > 0 && strings.HasPrefix(lines[len(lines)-1], "//# sourceMappingURL=")
-}
 
 // isWording reports whether a function is a translation, or mostly strings, as
 // a help page is. Its literals are all that it is for.

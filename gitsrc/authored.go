@@ -71,13 +71,15 @@ func NotAuthoredByName(file string) string {
 	return ""
 }
 
-// LooksGenerated reports whether the text has a generator's header, or is a
-// minified script or style sheet.
+// LooksGenerated reports whether the text has a generator's header, is a minified
+// script or style sheet, or ends by naming its source map, as a bundle does.
 func LooksGenerated(file, text string) bool {
 	const headerBytes, minifiedLineBytes = 2000, 500 // a licence may come first; people wrap long before 500
 	switch strings.ToLower(path.Ext(file)) {
 	case ".js", ".mjs", ".cjs", ".css":
-		if len(text) > headerBytes && len(text)/(strings.Count(text, "\n")+1) > minifiedLineBytes {
+		lastLine := text[strings.LastIndexByte(strings.TrimSuffix(text, "\n"), '\n')+1:]
+		minified := len(text) > headerBytes && len(text)/(strings.Count(text, "\n")+1) > minifiedLineBytes
+		if minified || strings.HasPrefix(lastLine, "//# sourceMappingURL=") {
 			return true
 		}
 	}

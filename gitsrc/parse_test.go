@@ -43,6 +43,20 @@ func TestGeneratedHeaders(t *testing.T) {
 	}
 }
 
+func TestBundlesAreGenerated(t *testing.T) {
+	for text, want := range map[string]bool{
+		"run();\n//# sourceMappingURL=a.js.map\n":  true,
+		"run();\n//# sourceMappingURL=a.js.map":    true,
+		"//# sourceMappingURL=a.js.map\nrun();\n":  false,
+		"write('//# sourceMappingURL=' + name);\n": false,
+		"": false,
+	} {
+		if got := LooksGenerated("a.js", text); got != want {
+			t.Errorf("%q: generated is %v", text, got)
+		}
+	}
+}
+
 func FuzzParseRaw(f *testing.F) {
 	f.Add("c1\x00:100644 100644 aa bb R090\x00old\x00new\x00:000000 100644 00 cc A\x00a b\x00")
 	f.Fuzz(func(t *testing.T, out string) {
