@@ -9,7 +9,6 @@ package index
 import (
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 
 	"review/gitsrc"
@@ -103,11 +102,6 @@ func (x *Index) Naming(word string) []string { return x.holding(termOf(namesWith
 // so use it to choose among the files of a name that may be common.
 func (x *Index) Declaring(name string) []string { return x.holding(termOf(declares, name)) }
 
-// Declared returns the declarations of a bare name.
-func (x *Index) Declared(name string) []Ref {
-	return x.Decls(x.Declaring(name), func(d *outline.Decl) bool { return d.Name == name })
-}
-
 // Valued returns the constants and variables that are set to the literal.
 func (x *Index) Valued(literal string) []Ref {
 	return x.Decls(x.holding(termOf(hasValue, literal)), func(d *outline.Decl) bool { return d.Value == literal })
@@ -162,12 +156,6 @@ func (x *Index) Lines(file string) []string {
 	entry, err := x.Tree.Entry(file)
 	x.library.fail(err)
 	return x.library.linesOf(entry)
-}
-
-// Source returns the text of a declaration in this tree, with its doc comment.
-func (x *Index) Source(ref Ref) string {
-	lines := x.Lines(ref.Path)
-	return strings.Join(lines[min(ref.DocStart-1, len(lines)):min(ref.End, len(lines))], "\n")
 }
 
 func isNoFile(entry gitsrc.Entry) bool { return !entry.Mode.IsFile() }

@@ -41,13 +41,14 @@ func TestLookUpsFollowTheTree(t *testing.T) {
 	repo.Commit("First", numbered(0, 300, "first"))
 	repo.Stage(gittest.Files{"p3/f3.go": "", "new.go": "package p\n\nfunc parseLimit() int { return limit3 }\n"})
 	look := func(c *Change) {
+		valued := c.After.Valued("299")[0]
 		for _, test := range []struct{ got, want []string }{
 			{c.Before.Mentioning("limit3"), []string{"notes.md", "p3/f3.go", "vendor/v.go"}},
 			{c.After.Mentioning("limit3"), []string{"new.go", "notes.md", "vendor/v.go"}},
 			{c.After.Mentioning("café"), []string{"notes.md"}},
 			{c.Before.Declaring("limit3"), []string{"p3/f3.go"}},
 			{c.After.Naming("parse"), []string{"new.go"}},
-			{[]string{c.After.Source(c.After.Valued("299")[0])}, []string{"const limit299 = 299 // first"}},
+			{c.After.Lines(valued.Path)[valued.DocStart-1 : valued.End], []string{"const limit299 = 299 // first"}},
 		} {
 			if !slices.Equal(test.got, test.want) {
 				t.Errorf("got %q, want %q", test.got, test.want)
