@@ -39,7 +39,7 @@ var duplicateBody = &Check{
 		gained := bodiesGained(in)
 		for file, decl := range in.newFuncs() {
 			if decl.Tokens > 0 && gained[decl.Body] > 0 && float64(decl.Tokens) >= min(in.Threshold(sameBodyTokens), in.Threshold(sameShapeTokens)) && !isSample(file.Path) {
-				candidates = append(candidates, index.Ref{Path: file.Path, Outline: file.Outline, Decl: decl})
+				candidates = append(candidates, file.Ref(decl))
 				pending[declAt{file.Path, decl.Start}] = true
 			}
 		}

@@ -16,7 +16,7 @@ func duplicationItems(source *evidence.Source, _ *criteria.Set) ([]*item, error)
 	var items []*item
 	for _, file := range outlined(source) {
 		for _, decl := range chosenNames(file) {
-			shown := source.Declaration(source.After, evidence.RefTo(file, decl), duplicateLines)
+			shown := source.Declaration(source.After, file.Ref(decl), duplicateLines)
 			items = append(items, &item{Excerpt: shown, context: evidence.Within(similarBytes, source.Similar(file, decl, shown))})
 		}
 	}

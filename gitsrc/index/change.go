@@ -143,3 +143,6 @@ func (c *Change) forgetMoves() {
 		})
 	}
 }
+
+// Ref places a declaration of the file's new side.
+func (f *File) Ref(decl *outline.Decl) Ref { return Ref{Path: f.Path, Outline: f.Outline, Decl: decl} }

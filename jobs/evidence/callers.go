@@ -30,7 +30,7 @@ func (s *Source) Callers(edit Edit) []Excerpt {
 	}
 	for _, decl := range edit.Altered() {
 		if len(callers) < maxCallers {
-			callers = append(callers, s.usersOf(RefTo(edit.File, decl), false)...)
+			callers = append(callers, s.usersOf(edit.File.Ref(decl), false)...)
 		}
 	}
 	return callers

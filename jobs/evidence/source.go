@@ -108,8 +108,3 @@ func (s *Source) Declaration(tree *index.Index, ref index.Ref, limit int) Excerp
 	}
 	return Excerpt{Path: ref.Path, Symbol: ref.Symbol(), Lines: pick(s.Lines(tree, ref.Path), ref.DocStart, ref.End, keep)}
 }
-
-// RefTo returns a reference to a declaration of a changed file.
-func RefTo(file *index.File, decl *outline.Decl) index.Ref {
-	return index.Ref{Path: file.Path, Outline: file.Outline, Decl: decl}
-}
