@@ -43,7 +43,7 @@ func runBench(ctx context.Context, c *cli.Command) error {
 		return err
 	}
 	if c.Bool("json") {
-		err = report.WriteJSON(os.Stdout, result, terminal.Is(os.Stdout))
+		err = printJSON(result)
 	} else {
 		err = printBench(result, c.IsSet("rule"))
 	}

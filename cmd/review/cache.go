@@ -10,7 +10,6 @@ import (
 
 	"review/cache"
 	"review/cmd/internal/settings"
-	"review/cmd/internal/terminal"
 	"review/report"
 )
 
@@ -38,7 +37,7 @@ func showCache(_ context.Context, c *cli.Command) error {
 	}
 	usage := cacheUsage{dir, cache.DiskBytes(dir), cache.Open(dir).Usage()}
 	if c.Bool("json") {
-		return report.WriteJSON(os.Stdout, usage, terminal.Is(os.Stdout))
+		return printJSON(usage)
 	}
 	fmt.Printf("%s: %.1f MiB on disk\n\n", report.Inert(dir), mebibytes(usage.Bytes))
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)

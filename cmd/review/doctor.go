@@ -13,7 +13,6 @@ import (
 	"review/analyzers"
 	"review/cmd/internal/pipeline"
 	"review/cmd/internal/settings"
-	"review/cmd/internal/terminal"
 	"review/gitsrc"
 	"review/gitsrc/outline"
 	"review/jobs/provider"
@@ -70,7 +69,7 @@ func doctor(ctx context.Context, c *cli.Command) error {
 	}
 	d.Setup, d.Parsers, d.Providers = append(d.Setup, settingParts(tree)...), parserParts(), providerParts()
 	if c.Bool("json") {
-		return report.WriteJSON(os.Stdout, d, terminal.Is(os.Stdout))
+		return printJSON(d)
 	}
 	return d.print()
 }

@@ -9,7 +9,6 @@ import (
 
 	"review/cmd/internal/eval"
 	"review/cmd/internal/terminal"
-	"review/report"
 )
 
 func evalCommand() *cli.Command {
@@ -48,7 +47,7 @@ func runEval(ctx context.Context, c *cli.Command) error {
 		return err
 	}
 	if c.Bool("json") {
-		err = report.WriteJSON(os.Stdout, result, terminal.Is(os.Stdout))
+		err = printJSON(result)
 	} else {
 		err = result.Write(os.Stdout, c.Bool("verbose"))
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
@@ -10,7 +11,9 @@ import (
 
 	"review/cmd/internal/pipeline"
 	"review/cmd/internal/settings"
+	"review/cmd/internal/terminal"
 	"review/gitsrc"
+	"review/report"
 )
 
 // Categories of flags in the help.
@@ -76,6 +79,11 @@ func rulesFlag() cli.Flag {
 
 func jsonFlag() cli.Flag {
 	return &cli.BoolFlag{Name: "json", Usage: "print JSON", Category: ofOutput, Local: true}
+}
+
+// printJSON prints a command's result under --json.
+func printJSON[T any](result T) error {
+	return report.WriteJSON(os.Stdout, result, terminal.Is(os.Stdout))
 }
 
 func notEmpty(value string) error {

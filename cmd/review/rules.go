@@ -65,7 +65,7 @@ func rules(ctx context.Context, c *cli.Command) error {
 		}
 	}
 	if c.Bool("json") {
-		return report.WriteJSON(os.Stdout, list, terminal.Is(os.Stdout))
+		return printJSON(list)
 	}
 	if name == "" {
 		summarise(list.Rules)
@@ -92,7 +92,7 @@ func summarise(rules []pipeline.Explanation) {
 		fmt.Fprintln(table, group)
 		for _, rule := range rules {
 			if rule.Group == group {
-				fmt.Fprintf(table, "  %s\t%s\t%s\n", report.Inert(rule.ID), levelOf(rule), report.Inert(rule.Summary))
+				fmt.Fprintf(table, "  %s\t%s\t%s\n", report.Inert(rule.ID), rule.Level(), report.Inert(rule.Summary))
 			}
 		}
 		fmt.Fprintln(table)
@@ -101,15 +101,8 @@ func summarise(rules []pipeline.Explanation) {
 	fmt.Println("`review rules RULE` explains one.")
 }
 
-func levelOf(rule pipeline.Explanation) string {
-	if !rule.Enabled {
-		return "off"
-	}
-	return string(rule.Severity)
-}
-
 func describe(rule pipeline.Explanation) {
-	paragraphs := []string{fmt.Sprintf("%s [%s] (%s)\n%s", rule.ID, levelOf(rule), rule.Group, rule.Summary)}
+	paragraphs := []string{fmt.Sprintf("%s [%s] (%s)\n%s", rule.ID, rule.Level(), rule.Group, rule.Summary)}
 	if rule.Detail != "" {
 		paragraphs = append(paragraphs, strings.TrimSpace(rule.Detail))
 	}
@@ -135,7 +128,7 @@ func dismissed(ctx context.Context, name string, asJSON bool) error {
 	}
 	all = slices.DeleteFunc(all, func(d pipeline.Dismissed) bool { return name != "" && !criteria.Covers(name, d.Rule) })
 	if asJSON {
-		return report.WriteJSON(os.Stdout, all, terminal.Is(os.Stdout))
+		return printJSON(all)
 	}
 	for _, rule := range all {
 		fmt.Printf("%s: %s\n", rule.Rule, report.Count(rule.Count, "dismissal"))

@@ -35,11 +35,7 @@ func (s *server) rules(ctx context.Context, _ *sdk.CallToolRequest, input rulesI
 	}
 	var text strings.Builder
 	for _, rule := range rules {
-		level := string(rule.Severity)
-		if !rule.Enabled {
-			level = "off"
-		}
-		fmt.Fprintf(&text, "%s [%s] %s\n", rule.ID, level, rule.Summary)
+		fmt.Fprintf(&text, "%s [%s] %s\n", rule.ID, rule.Level(), rule.Summary)
 		if input.Name != "" && rule.Detail != "" {
 			fmt.Fprintf(&text, "%s\n\n", strings.TrimSpace(rule.Detail))
 		}

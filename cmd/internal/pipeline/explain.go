@@ -43,6 +43,14 @@ type Explanation struct {
 	Thresholds map[string]float64 `json:"thresholds,omitempty"`
 }
 
+// Level is the rule's severity, or "off".
+func (e Explanation) Level() string {
+	if !e.Enabled {
+		return "off"
+	}
+	return string(e.Severity)
+}
+
 // Explain returns the rule with that id, the rules of a job or group, or all
 // rules if name is "".
 func (c *Catalogue) Explain(name string) ([]Explanation, error) {
