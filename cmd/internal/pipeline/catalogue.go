@@ -39,6 +39,9 @@ type Catalogue struct {
 	*settings.Settings
 	// Rules are the checks, the analysers and the jobs' rules, in that order.
 	Rules []criteria.Rule
+	// flags are what the command line itself said. A fault elsewhere is no
+	// UsageError, as a hook takes that status for a crash and lets the commit through.
+	flags settings.Flags
 	// parents maps a rule to its job or group, and a job to its group.
 	parents map[string]string
 	// fromRoot reads a path that the user typed. It is nil outside a repository.
@@ -52,7 +55,7 @@ func NewCatalogue(flags settings.Flags, tree *gitsrc.Tree) (*Catalogue, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Catalogue{Settings: loaded, parents: map[string]string{Checks: "", Analyzers: "", Jobs: ""}}
+	c := &Catalogue{Settings: loaded, flags: flags, parents: map[string]string{Checks: "", Analyzers: "", Jobs: ""}}
 	for _, job := range criteria.Jobs {
 		c.parents[job] = Jobs
 	}
@@ -74,9 +77,14 @@ func (c *Catalogue) validate() error {
 			return fmt.Errorf("%s: %w", name.File, err)
 		}
 	}
-	for _, id := range slices.Concat(c.Only, c.Skip, slices.DeleteFunc(slices.Clone(c.Accept), report.IsID)) {
+	for _, id := range slices.Concat(c.Only, c.Skip, slices.DeleteFunc(settings.IDs(c.flags.Accept...), report.IsID)) {
 		if err := c.Known(id); err != nil {
 			return Usage(err)
+		}
+	}
+	for _, id := range slices.DeleteFunc(slices.Clone(c.Accept), report.IsID) {
+		if err := c.Known(id); err != nil {
+			return fmt.Errorf("REVIEW_ACCEPT: %w", err)
 		}
 	}
 	var errs []error

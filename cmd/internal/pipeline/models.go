@@ -18,7 +18,10 @@ var noProvider = report.Gap{Name: Jobs, Reason: "no model provider is named, so 
 func (c *Catalogue) NewProvider(store *cache.Store, observer Observer) (provider.Provider, error) {
 	config := provider.Config{Name: c.Provider, Model: c.Model, Chain: c.Chain, Notice: observer.Notice, Store: store, Fresh: c.Fresh}
 	model, err := provider.New(config)
-	return model, Usage(err)
+	if c.flags.Provider != "" {
+		err = Usage(err)
+	}
+	return model, err
 }
 
 // askModels runs the model jobs.
