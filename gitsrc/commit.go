@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
@@ -118,7 +119,7 @@ func (r *Repo) Changes(ids []string) iter.Seq2[*Change, error] {
 		if len(ids) == 0 {
 			return
 		}
-		pairs, err := r.diffCommits(ids)
+		pairs, err := r.diffDespiteGaps(ids)
 		if err != nil {
 			yield(nil, err)
 			return
@@ -129,6 +130,24 @@ func (r *Repo) Changes(ids []string) iter.Seq2[*Change, error] {
 			}
 		}
 	}
+}
+
+// diffDespiteGaps is diffCommits for a clone that may lack files. Git stops at
+// one when it looks for renames, so that commit alone goes without them.
+func (r *Repo) diffDespiteGaps(ids []string) (map[string][]pair, error) {
+	pairs, err := r.diffCommits(ids)
+	switch {
+	case err == nil:
+		return pairs, nil
+	case len(ids) == 1:
+		return r.diffCommits(ids, "--no-renames")
+	}
+	if pairs, err = r.diffDespiteGaps(ids[:len(ids)/2]); err != nil {
+		return nil, err
+	}
+	rest, err := r.diffDespiteGaps(ids[len(ids)/2:])
+	maps.Copy(pairs, rest)
+	return pairs, err
 }
 
 func (r *Repo) commitChange(id string, pairs []pair) (*Change, error) {
