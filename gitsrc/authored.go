@@ -29,8 +29,9 @@ var (
 	}
 	generatedEndings = []string{
 		".lock", ".min.js", ".min.mjs", ".min.css", ".js.map", ".css.map", ".snap", ".pb.go", ".pb.gw.go", ".pb.cc", ".pb.h",
-		"_pb2.py", "_pb2.pyi", "_pb2_grpc.py", "_pb.js", "_pb.ts", "_pb.d.ts", ".g.dart", ".designer.cs", ".generated.ts", ".generated.cs",
+		"_pb2.py", "_pb2.pyi", "_pb2_grpc.py", "_pb.js", "_pb.ts", "_pb.d.ts", ".g.dart", ".designer.cs", ".generated.ts", ".generated.cs", ".gen.ts",
 	}
+	bundleEndings = []string{".js", ".mjs", ".cjs", ".d.ts", ".css"}
 	// generatedHeader matches a comment line that says so of the file itself.
 	generatedHeader = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?im)^[ \t]*(//|#|/?\*|--|;|<!--|"""|%)[^\w\n]*(` +
@@ -59,13 +60,15 @@ func (t *Tree) NotAuthored(file, text string) (string, error) {
 // NotAuthoredByName is NotAuthored from the path alone.
 func NotAuthoredByName(file string) string {
 	folder, name := path.Split(strings.ToLower(file))
+	hasEnding := func(ending string) bool { return strings.HasSuffix(name, ending) }
+	built := false
 	for part := range strings.SplitSeq(folder, "/") {
 		if slices.Contains(vendorFolders, part) {
 			return Vendored
 		}
+		built = built || part == "__generated__" || part == "dist" && slices.ContainsFunc(bundleEndings, hasEnding)
 	}
-	hasEnding := func(ending string) bool { return strings.HasSuffix(name, ending) }
-	if slices.Contains(lockFiles, name) || slices.ContainsFunc(generatedEndings, hasEnding) || strings.HasPrefix(name, "zz_generated") {
+	if built || slices.Contains(lockFiles, name) || slices.ContainsFunc(generatedEndings, hasEnding) || strings.HasPrefix(name, "zz_generated") {
 		return Generated
 	}
 	return ""

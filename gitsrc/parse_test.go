@@ -57,6 +57,14 @@ func TestBundlesAreGenerated(t *testing.T) {
 	}
 }
 
+func TestBuildOutputIsKnownByItsFolder(t *testing.T) {
+	for file, want := range map[string]string{"dist/index.js": Generated, "a/__generated__/b.ts": Generated, "cmd/dist/build.go": "", "distance/a.js": ""} {
+		if got := NotAuthoredByName(file); got != want {
+			t.Errorf("%s: got %q", file, got)
+		}
+	}
+}
+
 func FuzzParseRaw(f *testing.F) {
 	f.Add("c1\x00:100644 100644 aa bb R090\x00old\x00new\x00:000000 100644 00 cc A\x00a b\x00")
 	f.Fuzz(func(t *testing.T, out string) {
