@@ -2,6 +2,7 @@ package checks
 
 import (
 	"iter"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -130,6 +131,16 @@ func hasWord(name, list string) bool {
 // no part of the product.
 func isSample(file string) bool {
 	return hasWord(file, " example examples sample samples demo demos bench benches benchmark benchmarks docs tutorial tutorials playground ")
+}
+
+// isTooling reports whether a file builds or maintains the product.
+func isTooling(file string) bool {
+	return slices.Contains(strings.Split(file, "/"), "scripts") || strings.Contains(file, ".config.") || strings.HasPrefix(file, ".github/")
+}
+
+// isLocalised reports whether a file is in a folder of wording for each language.
+func isLocalised(file string) bool {
+	return hasWord(path.Dir(file), " locale locales i18n l10n translations ")
 }
 
 func findingAt(file *index.File, decl *outline.Decl, message, fix string) report.Finding {

@@ -26,11 +26,15 @@ var historyCoupledFile = &Check{
 		Summary: "A file changes without the one that nearly always changes with it.",
 		Detail: "Two files that move together often state one thing twice, so the other may have been forgotten. " +
 			"It is measured over the 1,000 commits before the change, and names three partners at most. " +
-			"Commits of over 100 files, partners that are gone or that the last four edits left alone, manifests with their lock files, and a test that changes without its code are spared.",
+			"Commits of over 100 files, partners that are gone or that the last four edits left alone, manifests with their lock files, " +
+			"a test that changes without its code, a translation, and a commit that git or an update bot described are spared.",
 	},
 	Thresholds: []*Threshold{minJaccard, minShared},
 	Run: func(in *Input) []report.Finding {
 		const mostPairs = 3
+		if len(in.Parts) == 1 && in.Parts[0].Message.Subject != "" && in.Parts[0].Message.Automatic() {
+			return nil // a fixup or a revert is a part of another commit
+		}
 		var findings []report.Finding
 		for _, pair := range coupledPairs(in) {
 			named := slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Distinct == pair.partner })
@@ -87,11 +91,18 @@ func coupledPairs(in *Input) []coupling {
 }
 
 // isIdle reports whether the file can be expected to change alone, however
-// seldom it has: a test needs nothing of the code that it tests, and manifests
-// move together only because updates rewrite them.
+// seldom it has: a test needs nothing of the code that it tests, nor a
+// translation of the others, and manifests move together only because updates
+// rewrite them.
 func (c coupling) isIdle() bool {
 	return outline.IsTest(c.file) && !outline.IsTest(c.partner) && outline.Language(c.partner) != "" ||
-		listsDependencies(c.file) && listsDependencies(c.partner)
+		listsDependencies(c.file) && listsDependencies(c.partner) || isTranslation(c.file)
+}
+
+// isTranslation goes by the codes of languages that are no English word or file type.
+func isTranslation(file string) bool {
+	return (outline.Language(file) == "" || isLocalised(file) || hasWord(path.Dir(file), " lang ")) &&
+		hasWord(file, " ar bg cs da de el es eu fa fi fr gl he hu ja kk ko nb nl pl pt ro ru sk sv th tr uk vi zh ")
 }
 
 // hasLapsed reports whether the file's last few commits all left the partner

@@ -10,6 +10,7 @@ import (
 	"review/gitsrc"
 	"review/gitsrc/outline"
 	"review/report"
+	"review/textdiff"
 	"review/textdiff/secret"
 )
 
@@ -20,7 +21,8 @@ var secretAdded = &Check{
 		Detail: "Once pushed, it stays in every clone. The rule reads all added text, generated and excluded files too, for private keys, " +
 			"tokens in their issuers' formats, and random values under a name such as `password`, in a URL or in an authorization header. " +
 			"The value is never printed, cached or sent. Checksums, placeholders and documented example keys are spared. " +
-			"In tests and fixtures it is a note, once a file. In documentation and examples, so is anything but an issuer's token.",
+			"In tests and fixtures it is a note, once a file. In documentation and examples, so is anything but an issuer's token. " +
+			"So is a Firebase app's key, which every user is sent.",
 	},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
@@ -51,7 +53,7 @@ func secretsIn(in *Input, file *gitsrc.File) (findings []report.Finding) {
 			}
 			reported = line
 			severity := criteria.MustFix
-			if servesTests(in, file, line) || (match.Guessed || match.Kind == secret.PrivateKey) && isDocumentation(file.Path) {
+			if servesTests(in, file, line) || isForShow(in, file, line, match) {
 				if noted { // a file of test vectors is one thing to know
 					continue
 				}
@@ -74,13 +76,26 @@ func maskedLine(line, value string) string {
 // servesTests reports whether a line is in a test or in data for tests.
 func servesTests(in *Input, file *gitsrc.File, line int) bool {
 	if reviewed := in.File(file.Path); reviewed != nil {
-		if decl := reviewed.Outline.At(line); decl != nil && decl.Kind == outline.Test {
+		if decl := reviewed.Outline.At(line); decl != nil && decl.Testing {
 			return true
 		}
 	}
 	return outline.IsTest(file.Path) || outline.IsFixture(file.Path) || slices.ContainsFunc(outline.Words(file.Path), func(word string) bool {
 		return isListed(" test tests testing testutil spec mock mocks cassettes ", word)
 	})
+}
+
+// isForShow reports whether a credential illustrates something, or is published by design.
+func isForShow(in *Input, file *gitsrc.File, line int, match secret.Match) bool {
+	if match.Kind == secret.GoogleKey {
+		return textdiff.HoldsAny(file.New.Text, ".firebaseapp.com", "mobilesdk_app_id", "google_app_id", "messagingsenderid")
+	}
+	if reviewed := in.File(file.Path); match.Guessed && reviewed != nil && reviewed.Outline != nil {
+		if around := commentsWithin(reviewed.Outline.Comments, line, line); len(around) > 0 && around[0].Start < line && isDocComment(source{file.Path, file.New.Lines}, around[0]) {
+			return true
+		}
+	}
+	return (match.Guessed || match.Kind == secret.PrivateKey) && isDocumentation(file.Path)
 }
 
 func isDocumentation(file string) bool {

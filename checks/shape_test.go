@@ -88,13 +88,15 @@ func TestFormattingMixedInReadsTheCommits(t *testing.T) {
 func TestHistoryCoupledFile(t *testing.T) {
 	repo := gittest.New(t)
 	repo.Commit("Start", gittest.Files{"README": "hello"})
-	repo.Import(times(46, "Go on"), func(i int) gittest.Files {
+	repo.Import(times(52, "Go on"), func(i int) gittest.Files {
 		text := fmt.Sprint(i)
 		switch {
 		case i < 6:
 			return gittest.Files{"schema.sql": text, "model.go": text, "gone.go": text}
 		case i < 12:
 			return gittest.Files{"go.mod": text, "go.sum": text}
+		case i >= 46:
+			return gittest.Files{"README-ko.md": text, "README-zh.md": text}
 		case i < 16:
 			return gittest.Files{"rare.c": text, "rare.h": text}
 		case i < 22:
@@ -109,7 +111,7 @@ func TestHistoryCoupledFile(t *testing.T) {
 		return gittest.Files{"lapsed.js": text}
 	})
 	repo.Commit("Drop one", gittest.Files{"gone.go": ""})
-	repo.Stage(gittest.Files{"schema.sql": "new", "go.mod": "new", "rare.c": "new", "busy.h": "new", "code_test.go": "new", "lapsed.js": "new"})
+	repo.Stage(gittest.Files{"schema.sql": "new", "go.mod": "new", "rare.c": "new", "busy.h": "new", "code_test.go": "new", "lapsed.js": "new", "README-ko.md": "new"})
 	found := findingsOf(t, "history-coupled-file", repo, gitsrc.Spec{})
 	if len(found) != 1 || found[0].File != "schema.sql" || found[0].Distinct != "model.go" || !strings.Contains(found[0].Message, "6 of the 6") {
 		t.Errorf("got %+v", found)
@@ -118,6 +120,29 @@ func TestHistoryCoupledFile(t *testing.T) {
 	if found := findingsOf(t, "history-coupled-file", repo, gitsrc.Spec{Paths: []string{"schema.sql"}}); len(found) > 0 {
 		t.Errorf("with both changed, got %+v", found)
 	}
+}
+
+func TestHistoryCoupledFileSparesAFixup(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Commit("Start", gittest.Files{"README": "hello"})
+	repo.Import(times(9, "Go on"), func(i int) gittest.Files { return gittest.Files{"a.sql": fmt.Sprint(i), "a.go": fmt.Sprint(i)} })
+	for subject, want := range map[string]int{"fixup! Go on": 0, "Add a column": 1} {
+		repo.Commit(subject, gittest.Files{"a.sql": subject})
+		if found := findingsOf(t, "history-coupled-file", repo, gitsrc.Spec{Revision: "HEAD^..HEAD"}); len(found) != want {
+			t.Errorf("%s: got %+v", subject, found)
+		}
+	}
+}
+
+func TestSecretAddedForShow(t *testing.T) {
+	value := strings.Repeat("k3Qz9XwT2mVb", 3)[:35]
+	expect(t, "secret-added", nil, gittest.Files{
+		"maps.js":     "key = 'AIza" + value + "' «\n",
+		"firebase.js": "key = 'AIza" + value + "' «note\ndomain = 'a.firebaseapp.com'\n",
+		"doc.go":      "package a\n// SetToken is called so:\n//\n//\tSetToken(\"" + value + "\") «note\nfunc SetToken() {}\n",
+		"off.go":      "package a\n// token = \"" + value + "\" «\nvar token string\n",
+		"lib.rs":      "#[cfg(test)]\nmod checks {\nconst TOKEN: &str = \"" + value + "\"; «note\n}\n",
+	})
 }
 
 func TestSecretAdded(t *testing.T) {

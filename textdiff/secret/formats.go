@@ -1,8 +1,11 @@
 package secret
 
 import (
+	"encoding/base64"
 	"strings"
 	"sync"
+
+	"review/textdiff"
 )
 
 // format is a credential that its issuer marks with a prefix.
@@ -32,7 +35,7 @@ var formats = [...]format{
 	{"Perplexity key", "pplx-", alphanumeric, 40, 0},
 	{"Hugging Face token", "hf_", alphanumeric, 34, 40},
 	{"Replicate token", "r8_", alphanumeric, 37, 40},
-	{"Google API key", "AIza", urlSafe, 35, 35},
+	{GoogleKey, "AIza", urlSafe, 35, 35},
 	{"Google OAuth secret", "GOCSPX-", urlSafe, 24, 0},
 	{"Google OAuth token", "ya29.", urlSafe | dot, 40, 0},
 	{"npm token", "npm_", alphanumeric, 36, 36},
@@ -62,6 +65,9 @@ var formats = [...]format{
 	{"age key", "AGE-SECRET-KEY-1", upper | digit, 58, 58},
 	{webToken, "eyJ", urlSafe | dot, 40, 0},
 }
+
+// GoogleKey is the Kind of a Google API key.
+const GoogleKey = "Google API key"
 
 const webToken = "JSON web token"
 
@@ -127,14 +133,13 @@ func (s *scanner) prefixedAt(start int, p prefixed) (end int, ok bool) {
 		if len(parts) < 3 {
 			return end, true
 		}
-		convincing = convincing && len(parts[2]) >= 32 && !strings.HasPrefix(parts[1], exampleClaims)
+		// Tutorials show one token, and Supabase publishes others.
+		claims, _ := base64.RawURLEncoding.DecodeString(parts[1]) // as far as they can be read
+		convincing = convincing && len(parts[2]) >= 32 && !textdiff.HoldsAny(string(claims), `"sub":"1234567890"`, `"role":"anon"`, `"supabase-demo"`)
 	}
 	s.add(suspect{p.kind, start, end, convincing, isSequence(body)})
 	return end, true
 }
-
-// exampleClaims opens the token that JWT tutorials show: {"sub":"1234567890".
-const exampleClaims = "eyJzdWIiOiIxMjM0NTY3ODkw"
 
 // varied reports whether a value has more distinct bytes than a repeated
 // pattern does. Sixteen random letters have about 13.

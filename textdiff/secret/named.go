@@ -1,6 +1,10 @@
 package secret
 
-import "strings"
+import (
+	"strings"
+
+	"review/textdiff"
+)
 
 // namedValues finds credentials that have no format of their own, by what
 // stands before them: a telling name, a URL's user, an authorization scheme.
@@ -112,7 +116,7 @@ func (s *scanner) assignment(i int) int {
 	if operator == "=" || operator == ":" {
 		tight := operator == "=" && start == after && !blank.has(text[i-1])
 		if name == "token" && i > len(name) && strings.IndexByte("?&;", text[i-len(name)-1]) >= 0 {
-			role = linkToken
+			role = openToken
 		}
 		// Reading a long value again at each operator in it would take quadratic time.
 		const longValue = 200
@@ -136,7 +140,11 @@ func (s *scanner) nameBefore(i int) (string, role) {
 		end = len(strings.TrimRight(strings.TrimSuffix(s.text[:start], "'static "), " :&"))
 		name = s.text[urlSafe.skipBack(s.text, end):end]
 	}
-	return name, roleOf(name)
+	role := roleOf(name)
+	if role == token && textdiff.HoldsAny(name, "placeholder", "example", "dummy", "mock", "publishable", "next_public") {
+		role = openToken
+	}
+	return name, role
 }
 
 // quoteAt reports whether a string opens at i, where its text starts, and the

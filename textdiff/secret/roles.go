@@ -2,6 +2,7 @@ package secret
 
 import (
 	"encoding/base64"
+	"slices"
 	"strings"
 
 	"review/textdiff"
@@ -15,7 +16,7 @@ const (
 	password       // chosen by a person, so it may be short and wordlike
 	token          // generated
 	header         // a token, perhaps after a scheme
-	linkToken      // in a link, it mostly opens a badge or an image to all
+	openToken      // a stand-in, or meant for all, as one in a link to a badge is
 	anyKey         // "key" alone is more often a map's than a lock's
 )
 
@@ -85,7 +86,7 @@ func (r role) convinces(value string) bool {
 	switch r {
 	case password:
 		return isStrongPassword(value)
-	case anyKey, linkToken:
+	case anyKey, openToken:
 		return false
 	case header:
 		if decoded, err := base64.StdEncoding.DecodeString(value); err == nil {
@@ -101,8 +102,12 @@ func (r role) convinces(value string) bool {
 
 func isGenerated(value string) bool {
 	return tokenChars.covers(value) && classesIn(value)&digit != 0 && looksRandom(value) && varied(value) &&
-		!madeUp(value) && !strings.HasPrefix(value, "0x") && !strings.HasPrefix(value, "eyJ")
+		!madeUp(value) && !slices.ContainsFunc(openPrefixes, func(prefix string) bool { return strings.HasPrefix(value, prefix) })
 }
+
+// openPrefixes mark an address, encoded JSON, and the keys that PostHog, Stripe,
+// Mapbox and Supabase issue for web pages.
+var openPrefixes = []string{"0x", "eyJ", "phc_", "pk_live_", "pk_test_", "pk.eyJ", "sb_publishable_"}
 
 // isStrongPassword is false of the passwords of tutorials and local set-ups,
 // such as "postgres" and "secret123".

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"encoding/base64"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -64,6 +65,9 @@ func TestMasksWhatItDoesNotReport(t *testing.T) {
 		`passphrase = "§"`:           "correct horse battery staple",
 		"export POSTGRES_PASSWORD=§": "postgres",
 		"redis://:§@localhost":       "letmein",
+		`"placeholderAppToken": "§"`: random(mixed, 30),
+		`apiKey = "§"`:               "phc_" + random(mixed, 43),
+		"key: §":                     "eyJ" + random(mixed, 20) + "." + base64.RawURLEncoding.EncodeToString([]byte(`{"role":"anon"}`)) + "." + random(mixed, 43),
 		"id: §":                      "AKIA" + "IOSFODNN7EXAMPLE",
 		`key = "§"`:                  random(hex, 32),
 		"https://host/logo.svg?alt=media&token=§": random(hex, 32),
