@@ -2,11 +2,7 @@ package checks
 
 import (
 	"fmt"
-	"path"
-	"regexp"
-	"slices"
 	"strings"
-	"sync"
 
 	"review/criteria"
 	"review/gitsrc/index"
@@ -26,7 +22,8 @@ var duplicateBody = &Check{
 		ID: "duplicate-body", Severity: criteria.MustFix,
 		Summary: "A new function repeats the body of another.",
 		Detail: "The next fix will reach only one of the two. A copy token for token is must-fix. It is consider where it cannot simply be shared " +
-			"(another module, another type's state, test support), and where names and literals differ. " +
+			"(another module or program, both private to different folders, other parameter types, state or names of its own, test support), " +
+			"and where names and literals differ. " +
 			"Moved code, twins for different platforms, samples, translations and help pages, generated and vendored code, and tests that differ in their data are spared.",
 	},
 	Thresholds: []*Threshold{sameBodyTokens, sameShapeTokens},
@@ -134,7 +131,7 @@ func isMostlyData(decl *outline.Decl) bool { return 2*decl.Data > decl.End-decl.
 // a help page is. Its literals are all that it is for.
 func isWording(in *Input, ref index.Ref) bool {
 	text := strings.Join(strings.Fields(sourceOf(in.After.Lines(ref.Path), ref.Decl)), "")
-	return hasWord(path.Dir(ref.Path), " locale locales i18n l10n translations ") || 2*len(codeShapes().quoted.ReplaceAllString(text, "")) < len(text)
+	return isLocalised(ref.Path) || 2*len(codeShapes().quoted.ReplaceAllString(text, "")) < len(text)
 }
 
 // bodiesGained counts the copies of each body that the change adds on balance.
@@ -151,52 +148,4 @@ func bodiesGained(in *Input) map[uint64]int {
 		tally(file.OldOutline, -1)
 	}
 	return gained
-}
-
-const platforms = " aix android bsd darwin dragonfly freebsd illumos ios linux mac macos netbsd openbsd plan9 posix solaris sunos unix wasi wasip1 wasm " +
-	"win win32 windows js jvm native amd64 arm arm64 386 x86 loong64 mips mips64 ppc64 ppc64le riscv64 s390x "
-
-func areBuildVariants(a, b index.Ref) bool {
-	if a.Path == b.Path {
-		return a.Conditional && b.Conditional
-	}
-	platformsOf := func(file string) []string {
-		return slices.DeleteFunc(outline.Words(file[:len(file)-len(path.Ext(file))]), func(word string) bool { return !isListed(platforms, word) })
-	}
-	first, second := platformsOf(a.Path), platformsOf(b.Path)
-	restricted := func(ref index.Ref, platforms []string) bool {
-		return ref.Outline.Constraint != "" || ref.Conditional || len(platforms) > 0
-	}
-	return restricted(a, first) && restricted(b, second) &&
-		(a.Outline.Constraint != b.Outline.Constraint || !slices.Equal(first, second) || a.Conditional)
-}
-
-var ownState = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(?:self|this|super)(?:\.|->|\()|@\w+ *[=.\[]`) })
-
-// canShare reports whether one function could stand for both with no redesign.
-func canShare(in *Input, added, twin index.Ref) bool {
-	language := outline.Language(added.Path)
-	switch {
-	case language != outline.Language(twin.Path) || moduleOf(in, added.Path) != moduleOf(in, twin.Path):
-		return false
-	case added.Path == twin.Path && added.Symbol() == twin.Symbol(): // overloads, whose types differ
-		return false
-	case added.Kind != outline.Method && twin.Kind != outline.Method:
-		// One program cannot import another.
-		return path.Dir(added.Path) == path.Dir(twin.Path) || (added.Outline.Package != "main" || twin.Outline.Package != "main")
-	case added.Owner == twin.Owner && path.Dir(added.Path) == path.Dir(twin.Path):
-		return !added.Implicit
-	}
-	return language != "go" && !added.Implicit && !ownState().MatchString(sourceOf(in.After.Lines(added.Path), added.Decl))
-}
-
-var manifests = []string{"go.mod", "package.json", "Cargo.toml", "pyproject.toml", "setup.py", "pom.xml", "build.gradle", "build.gradle.kts", "composer.json"}
-
-// moduleOf returns the nearest folder above file that has a manifest, or ".".
-func moduleOf(in *Input, file string) string {
-	folder := path.Dir(file)
-	for folder != "." && !slices.ContainsFunc(manifests, func(name string) bool { return in.New.Has(path.Join(folder, name)) }) {
-		folder = path.Dir(folder)
-	}
-	return folder
 }

@@ -158,3 +158,14 @@ func (f *fingerprint) add(class uint64, text string) {
 func (f *fingerprint) store(decl *Decl) {
 	decl.Tokens, decl.Body, decl.Shape = f.tokens, f.body, f.shape
 }
+
+// headOf hashes a function's parameters and results, however they are wrapped.
+func headOf(text string) uint64 {
+	var f fingerprint
+	for word := range Identifiers(text) {
+		if word != "async" && word != "function" { // in JavaScript, these may come before the name or after
+			f.add(0, word)
+		}
+	}
+	return f.body
+}

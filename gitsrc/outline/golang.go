@@ -95,6 +95,7 @@ func (g *goFile) addFunc(fn *ast.FuncDecl) {
 	decl.Implicit = name == "main" || name == "init" || name == "_" || name == "TestMain" || runAs("Benchmark") || runAs("Example") || fn.Body == nil
 	decl.MayFail = runAs("Fuzz") // the fuzzer looks for panics
 	if fn.Body != nil {
+		decl.Head = headOf(g.source(span{g.offset(fn.Name.End()), max(g.offset(fn.Name.End()), g.offset(fn.Body.Pos()))}))
 		g.bodies = append(g.bodies, goBody{g.span(fn.Body), len(g.Decls) - 1})
 		g.walk(decl, fn.Type, fn.Body)
 	}

@@ -52,6 +52,9 @@ func visitC(w *walker, n syntax.Node) bool {
 		return !n.Child("value").Exists() // a switch or an include guard
 	case "declaration", "field_declaration":
 		w.headed[w.line(n.Start())] = w.headed[w.line(n.Start())] || !w.local
+		if w.member && !strings.Contains(n.Child("declarator").Text(), "(") {
+			w.addField(nameOf(n).Text())
+		}
 	case "access_specifier":
 		w.private = w.member && n.Text() == "private"
 	case "preproc_if", "preproc_ifdef", "preproc_else", "preproc_elif":

@@ -30,6 +30,8 @@ var kotlin = dialect{
 	implicit:   func(d declaration) bool { return d.has("override", "operator", "external", "actual", "expect") },
 	visit: func(w *walker, n syntax.Node) bool {
 		switch n.Kind() {
+		case "class_parameter":
+			w.addField(n.Child("identifier").Text())
 		case "infix_expression": // a shouldBe b
 			if verb := n.Last().Previous().Text(); strings.HasPrefix(verb, "should") {
 				w.addAssertion(w.place, spanOf(n))

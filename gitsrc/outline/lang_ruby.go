@@ -45,6 +45,11 @@ func visitRuby(w *walker, n syntax.Node) bool {
 		if listed("require require_relative", n.Child("method").Text()) {
 			w.addImport(n.Child("arguments").First().Text())
 		}
+		if strings.HasPrefix(n.Child("method").Text(), "attr_") {
+			for name := range Identifiers(n.Child("arguments").Text()) {
+				w.addField(name)
+			}
+		}
 	case "do_block", "block":
 		// Ruby's loops are methods that take a block.
 		if verb := n.Parent().Child("method").Text(); strings.HasPrefix(verb, "each") || listed("times loop map upto", verb) {

@@ -11,6 +11,7 @@ type Outline struct {
 	Package  string
 	Imports  []string
 	Decls    []Decl    // in source order; a type comes before its members
+	Fields   []string  // as Owner.name, where methods can name them with no self or this
 	Comments []Comment // in source order
 	Marks    []Mark    // in source order
 	// Constraint is the condition under which the file is built, if it states one.
@@ -51,8 +52,9 @@ type Decl struct {
 	Tokens   int      // the length of a function's body
 	Body     uint64   // hash of the body's tokens; 0 if it has no body
 	Shape    uint64   // the same with names and literals blanked
+	Head     uint64   // hash of the words between a function's name and its body
 	Depth    int      // how deep its blocks nest; 0 for straight-line code
-	Data     int      // how many of its lines lie inside tables and strings
+	Data     int      // how many of its lines lie inside tables, strings and markup
 	Asserts  []int    // the line of each assertion in it
 	// MayFail says that it can fail a test by other means than an assertion:
 	// it throws, unwraps, or hands its test handle to other code.

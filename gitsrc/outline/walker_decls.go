@@ -135,7 +135,11 @@ func (w *walker) visitFunction(n, name, definition syntax.Node) {
 	default:
 		d.owner = "" // a suite owns its tests, but not its helpers
 	}
-	w.visitBody(w.add(d, kind, extent), n, definition.Child("body", "function_body"))
+	inner, body := w.add(d, kind, extent), definition.Child("body", "function_body")
+	if body.Exists() {
+		inner.decl.Head = headOf(w.text[name.End():max(name.End(), body.Start())])
+	}
+	w.visitBody(inner, n, body)
 }
 
 // visitBody visits n as the function inner.decl.
@@ -207,6 +211,7 @@ func (w *walker) visitVariable(n syntax.Node) {
 	}
 	if w.member && kind == Var { // a field
 		w.headed[w.line(extent.start)] = true
+		w.addField(d.name)
 		w.visitChildren(n)
 		return
 	}
@@ -217,3 +222,5 @@ func (w *walker) visitVariable(n syntax.Node) {
 	inner.member = false
 	w.visitWithin(inner, n)
 }
+
+func (w *walker) addField(name string) { w.Fields = append(w.Fields, w.owner+"."+name) }
