@@ -25,9 +25,13 @@ var commentedOutCode = &Check{
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
 		isNew := in.novelty()
+		var end declAt // of the last finding's code, which blank lines do not end
 		for file, comment := range in.touchedComments() {
-			if line := firstCodeLine(source{file.Path, file.New.Lines}, comment, file.Adds); line > 0 && isNew(file, line) {
+			if end == (declAt{file.Path, comment.Start - 2}) && strings.TrimSpace(file.New.Line(comment.Start-1)) == "" {
+				end.line = comment.End
+			} else if line := firstCodeLine(source{file.Path, file.New.Lines}, comment, file.Adds); line > 0 && isNew(file, line) {
 				findings = append(findings, report.Finding{File: file.Path, Line: line, Message: "this comment is code that was switched off", Fix: "Delete it, or bring it back."})
+				end = declAt{file.Path, comment.End}
 			}
 		}
 		isCode := func(file source, comment outline.Comment) bool {
@@ -112,8 +116,8 @@ var codeShapes = sync.OnceValue(func() codePatterns {
 		certain: regexp.MustCompile(`^(?:` + call + `.*\);$|` + call + `.*["'].*\)$|(?:await |defer )?\w+(?:\.\w+)+\(.*\)$|` + name + `(?:, ` + name + `)* (?::= \S|= ` + call + `.*\);?$)|` + declared +
 			`|.*\w [-+]?= .*;$|return\b.*;$|import .*["';]$|from \S+ import |#include )`),
 		bare: regexp.MustCompile(`^(?:return(?: [\w.]+(?:, [\w.]+)*)?|import [\w.]+|import .*["']|from [\w.]+ import [\w, ]+|#include [<"].*|end|fi|done)$`),
-		// Code seldom has four plain words in a row.
-		sentence: regexp.MustCompile(`(?:^|\s)(?:[A-Za-z']+,? ){3}[A-Za-z']+(?:[\s.,]|$)`),
+		// Code seldom has four plain words in a row, and never a sum with its answer.
+		sentence: regexp.MustCompile(`(?:^|\s)(?:[A-Za-z']+,? ){3}[A-Za-z']+(?:[\s.,]|$)|^[^=]* = [^=;,]*[-+*/][^=;,]* = \S*\d|[→≈×≤≥]`),
 		quoted:   regexp.MustCompile(`"[^"]*"|\B'[^']*'|` + "`[^`]*`" + `|\s(?://|#) .*`),
 	}
 })

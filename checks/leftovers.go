@@ -65,9 +65,12 @@ var (
 	})
 )
 
-// isLogEntry spots a print that is all that a fallback does, or a worded one in
-// a file whose log is the console.
+// isLogEntry spots a print that a logger is made of, one that is all that a
+// fallback does, or a worded one in a file whose log is the console.
 func isLogEntry(file *index.File, mark outline.Mark) bool {
+	if before, _, _ := strings.Cut(file.New.Line(mark.Start), "console.log"); strings.Contains(before, "=>") && hasWord(before, " log logger info print ") {
+		return true
+	}
 	if fallbackBranch().MatchString(file.New.Line(mark.Start-1)) && isListed(" } break break; ", strings.TrimSpace(file.New.Line(mark.End+1))) {
 		return true
 	}

@@ -1,8 +1,10 @@
 package checks
 
 import (
+	"cmp"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -123,13 +125,14 @@ var newSymbolUnreferenced = &Check{
 		ID: "new-symbol-unreferenced", Severity: criteria.Consider,
 		Summary: "Nothing refers to a new declaration.",
 		Detail: "Either the call is missing or the code is dead. Every text file counts, templates too, but comments do not. " +
-			"Entry points, tests, overrides, annotated declarations, methods that reflection may call, and a library's public names are spared.",
+			"Entry points, tests, overrides, annotated declarations, methods that reflection may call, names that a macro or a string puts together, and a library's public names are spared.",
 	},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
 		uses := map[*index.File]map[string]int{}
 		for file, decl := range in.newDecls() {
-			if decl.Kind == outline.Test || decl.Implicit || (decl.Exported && decl.Owner != "") || isSample(file.Path) {
+			// A type or a value in a test may be there only to be compiled.
+			if decl.Kind == outline.Test || (decl.Testing && !decl.IsFunc()) || decl.Implicit || (decl.Exported && decl.Owner != "") || isSample(file.Path) {
 				continue
 			}
 			if uses[file] == nil {
@@ -137,7 +140,7 @@ var newSymbolUnreferenced = &Check{
 			}
 			name := strings.Trim(decl.Name, "#$?!=")
 			own := usesIn([]string{file.New.Line(decl.Line)}, nil)[name]
-			if own > 0 && uses[file][name] <= 1 && !holdsImplicit(file.Outline, decl) && !isUsedElsewhere(in, file, name) && !isPublic(in, file, decl) {
+			if own > 0 && uses[file][name] <= 1 && !holdsImplicit(file.Outline, decl) && !isUsedElsewhere(in, file, name) && !isPublic(in, file, decl) && !isAssembled(file, name) {
 				findings = append(findings, findingAt(file, decl, "nothing refers to "+decl.Symbol(), "Use it, or delete it."))
 			}
 		}
@@ -163,9 +166,25 @@ func usesIn(lines []string, comments []outline.Comment) map[string]int {
 
 // holdsImplicit reports whether decl is a class of tests, or holds an entry point.
 func holdsImplicit(o *outline.Outline, decl *outline.Decl) bool {
-	return decl.Kind == outline.Type && ((decl.Testing && hasWord(decl.Name, " test tests spec ")) || slices.ContainsFunc(o.Decls, func(member outline.Decl) bool {
+	return decl.Kind == outline.Type && slices.ContainsFunc(o.Decls, func(member outline.Decl) bool {
 		return member.Owner == decl.Name && (member.Kind == outline.Test || member.Name == "main")
-	}))
+	})
+}
+
+// isAssembled reports whether the file may put a name together from its parts:
+// by a C macro that is given the rest of it, or from a string that it opens with.
+func isAssembled(file *index.File, name string) bool {
+	words := outline.Words(name)
+	if len(words) < 2 || len(words[0]) >= len(name) {
+		return false
+	}
+	rest := strings.TrimLeft(name[strings.Index(strings.ToLower(name), words[0])+len(words[0]):], "_")
+	pattern := "[\"'`]" + regexp.QuoteMeta(strings.TrimSuffix(name, rest)) + `(?:["'] *(?:[+%]|\. *\$)|[$#]?\{|%s)`
+	if family(file.Path) == "c" {
+		middle := rest[:max(0, strings.LastIndexByte(rest, '_'))]
+		pattern = `\b[A-Z][A-Z_\d]+\( *(?:` + regexp.QuoteMeta(rest) + "|" + regexp.QuoteMeta(cmp.Or(middle, rest)) + `) *[,)]`
+	}
+	return regexp.MustCompile(pattern).MatchString(file.New.Text)
 }
 
 func isUsedElsewhere(in *Input, file *index.File, name string) bool {

@@ -20,7 +20,7 @@ var functionTooLong = &Check{
 		ID: "function-too-long", Severity: criteria.Consider,
 		Summary: "A new function is over 150 lines long.",
 		Detail: "A function that long does several jobs, and none can be tested alone. " +
-			"Table-driven tests are spared, as are tests made of subtests and functions that are mostly data.",
+			"Table-driven tests are spared, as are tests made of subtests and functions that are mostly data or markup.",
 	},
 	Thresholds: []*Threshold{functionLines},
 	Run: func(in *Input) []report.Finding {
@@ -68,7 +68,7 @@ var codeWithoutTests = &Check{
 	Rule: criteria.Rule{
 		ID: "code-without-tests", Severity: criteria.Note,
 		Summary: "The change adds 50 or more lines of code and touches no test.",
-		Detail: "The repository keeps tests for this area, and the new code has none. Comments, moved lines, samples, shell scripts, and areas that have no tests do not count. " +
+		Detail: "The repository keeps tests for this area, and the new code has none. Comments, moved and rewrapped lines, samples, scripts, build settings, and areas that have no tests do not count. " +
 			"Repositories whose recent changes to code seldom came with tests are spared.",
 	},
 	Thresholds: []*Threshold{untestedLines, testedShare},
@@ -79,7 +79,7 @@ var codeWithoutTests = &Check{
 		isNew, limit := in.novelty(), in.Threshold(untestedLines)
 		added, total := map[*index.File]int{}, 0
 		for file := range in.codeFiles() {
-			if !isSample(file.Path) && !isListed(" shell powershell ", outline.Language(file.Path)) {
+			if !isSample(file.Path) && !isTooling(file.Path) && !strings.HasSuffix(file.Path, ".d.ts") && !isListed(" shell powershell ", outline.Language(file.Path)) {
 				added[file] = newCodeLines(file, isNew)
 				total += added[file]
 			}
@@ -89,7 +89,7 @@ var codeWithoutTests = &Check{
 		}
 		var largest *index.File
 		for file := range in.codeFiles() {
-			if added[file] == 0 || !isTestedArea(in, file) {
+			if added[file] == 0 || !isTestedArea(in, file) || isRewrapped(file, added[file]) {
 				total -= added[file]
 			} else if added[file] > added[largest] {
 				largest = file
@@ -121,6 +121,9 @@ func newCodeLines(file *index.File, isNew func(*index.File, int) bool) (lines in
 	added, removed := file.Counts()
 	return max(0, min(lines, added-removed))
 }
+
+// isRewrapped reports whether a file grew by that many lines with few new words.
+func isRewrapped(file *index.File, lines int) bool { return 4*logicLinesOf(file) < lines }
 
 // isTestedArea reports whether tests sit in or beside the file, or have been
 // changed along with its folder.

@@ -25,7 +25,7 @@ var script = dialect{
 		{dependency, "import_statement"},
 		{comment, "comment"},
 		{literal, "string template_string number regex true false"},
-		{table, "array object"},
+		{table, "array object jsx_element jsx_self_closing_element"},
 	},
 	testCalls:  "it test specify",
 	suiteCalls: "describe context suite",
@@ -36,7 +36,8 @@ var script = dialect{
 		return d.has("export")
 	},
 	implicit: func(d declaration) bool {
-		return d.name == "constructor" || d.has("default", "override") || d.node.Parent().Kind() == "object"
+		return d.name == "constructor" || d.has("default", "override") || d.node.Parent().Kind() == "object" ||
+			d.node.Kind() == "class" // an expression, whose value is what is used
 	},
 	visit: visitScript,
 }

@@ -182,6 +182,9 @@ func (w *walker) noteHandler(n syntax.Node) {
 			return
 		}
 	}
+	if n.Parent().Child("else_clause").Exists() {
+		return // the error is the answer to a question, and chooses a branch
+	}
 	if attempt := n.Parent().Text(); w.decl.Testing && (strings.Contains(attempt, "fail(") || strings.Contains(attempt, "assert False")) {
 		return // the test fails unless the error comes
 	}
