@@ -32,6 +32,10 @@ var (
 		"_pb2.py", "_pb2.pyi", "_pb2_grpc.py", "_pb.js", "_pb.ts", "_pb.d.ts", ".g.dart", ".designer.cs", ".generated.ts", ".generated.cs", ".gen.ts",
 	}
 	bundleEndings = []string{".js", ".mjs", ".cjs", ".d.ts", ".css"}
+	// bundlerPrelude matches the helpers that esbuild, Rollup, webpack, Babel and tsc put first.
+	bundlerPrelude = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^(?:var __\w+ = (?:Object\.\w+;|\(this && this\.__)|/\*{6}/ |Object\.defineProperty\(exports, ["']__esModule)`)
+	})
 	// generatedHeader matches a comment line that says so of the file itself.
 	generatedHeader = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?im)^[ \t]*(//|#|/?\*|--|;|<!--|"""|%)[^\w\n]*(` +
@@ -75,19 +79,31 @@ func NotAuthoredByName(file string) string {
 }
 
 // LooksGenerated reports whether the text has a generator's header, is a minified
-// script or style sheet, or ends by naming its source map, as a bundle does.
+// script or style sheet, or opens or ends as a bundler's or a compiler's output does.
 func LooksGenerated(file, text string) bool {
-	const headerBytes, minifiedLineBytes = 2000, 500 // a licence may come first; people wrap long before 500
+	const headerBytes = 2000 // a licence may come first
+	header := text[:min(len(text), headerBytes)]
 	switch strings.ToLower(path.Ext(file)) {
 	case ".js", ".mjs", ".cjs", ".css":
 		lastLine := text[strings.LastIndexByte(strings.TrimSuffix(text, "\n"), '\n')+1:]
-		minified := len(text) > headerBytes && len(text)/(strings.Count(text, "\n")+1) > minifiedLineBytes
-		if minified || strings.HasPrefix(lastLine, "//# sourceMappingURL=") {
+		if len(text) > headerBytes && isMinified(text) || strings.HasPrefix(lastLine, "//# sourceMappingURL=") || bundlerPrelude().MatchString(header) {
 			return true
 		}
 	}
-	header := text[:min(len(text), headerBytes)]
 	return strings.Contains(strings.ToLower(header), "generated") && generatedHeader().MatchString(header)
+}
+
+// isMinified reports whether lines are very long on average, or a third of the
+// text is in such lines of code. Strings of many lines survive a minifier.
+func isMinified(text string) bool {
+	const longLine, longStatement = 500, 100 // people wrap long before 500 bytes
+	lines, packed := 0, 0
+	for line := range strings.SplitSeq(text, "\n") {
+		if lines++; len(line) > longLine && strings.Count(line, ";")+strings.Count(line, "{") > len(line)/longStatement {
+			packed += len(line)
+		}
+	}
+	return len(text)/lines > longLine || 3*packed > len(text)
 }
 
 // attributeRule is one attribute on one line of a .gitattributes file.

@@ -50,6 +50,11 @@ func TestBundlesAreGenerated(t *testing.T) {
 		"//# sourceMappingURL=a.js.map\nrun();\n":  false,
 		"write('//# sourceMappingURL=' + name);\n": false,
 		"": false,
+		"#!/usr/bin/env node\nvar __defProp = Object.defineProperty;\n":                         true,
+		"/******/ (() => { // webpackBootstrap\n":                                               true,
+		"var __dirname = dirname(url);\n/******/\n":                                             false,
+		strings.Repeat("a=f(b);", 300) + "q(`" + strings.Repeat("SELECT 1\n", 200) + "`)":       true,
+		"icon = '" + strings.Repeat("AAAA", 900) + "';\n" + strings.Repeat("draw(icon);\n", 20): false,
 	} {
 		if got := LooksGenerated("a.js", text); got != want {
 			t.Errorf("%q: generated is %v", text, got)
