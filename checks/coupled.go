@@ -9,6 +9,7 @@ import (
 
 	"review/criteria"
 	"review/gitsrc"
+	"review/gitsrc/index"
 	"review/gitsrc/outline"
 	"review/report"
 )
@@ -26,7 +27,7 @@ var historyCoupledFile = &Check{
 		Summary: "A file changes without the one that nearly always changes with it.",
 		Detail: "Two files that move together often state one thing twice, so the other may have been forgotten. " +
 			"It is measured over the 1,000 commits before the change, and names three partners at most. " +
-			"Commits of over 100 files, partners that are gone or that the last four edits left alone, manifests with their lock files, " +
+			"Commits of over 100 files, partners that are gone or that the last four edits left alone, manifests with their lock files or with their version unchanged, " +
 			"a test that changes without its code, a translation, and a commit that git or an update bot described are spared.",
 	},
 	Thresholds: []*Threshold{minJaccard, minShared},
@@ -59,7 +60,7 @@ type coupling struct {
 func coupledPairs(in *Input) []coupling {
 	partners := map[string]map[string]int{}
 	for _, file := range in.Files {
-		if !file.Created() && !file.Deleted() && len(file.Hunks) > 0 {
+		if !file.Created() && !file.Deleted() && len(file.Hunks) > 0 && !keepsItsVersion(file) {
 			partners[file.Old.Path] = map[string]int{}
 		}
 	}
@@ -91,12 +92,26 @@ func coupledPairs(in *Input) []coupling {
 }
 
 // isIdle reports whether the file can be expected to change alone, however
-// seldom it has: a test needs nothing of the code that it tests, nor a
-// translation of the others, and manifests move together only because updates
+// seldom it has: a test needs nothing of the code that it tests, translations
+// follow at their own pace, and manifests move together only because updates
 // rewrite them.
 func (c coupling) isIdle() bool {
 	return outline.IsTest(c.file) && !outline.IsTest(c.partner) && outline.Language(c.partner) != "" ||
-		listsDependencies(c.file) && listsDependencies(c.partner) || isTranslation(c.file)
+		listsDependencies(c.file) && listsDependencies(c.partner) || isTranslation(c.file) || isLocalised(c.file) && isTranslation(c.partner)
+}
+
+// keepsItsVersion reports whether a manifest changes for another reason than a
+// release, which is what ties it to the other files that state the version.
+func keepsItsVersion(file *index.File) bool {
+	if !listsDependencies(file.Path) || !strings.Contains(file.New.Text, "version") {
+		return false
+	}
+	for _, text := range file.AddedLines() {
+		if hasWord(text, " version ") {
+			return false
+		}
+	}
+	return true
 }
 
 // isTranslation goes by the codes of languages that are no English word or file type.

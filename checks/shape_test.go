@@ -134,6 +134,19 @@ func TestHistoryCoupledFileSparesAFixup(t *testing.T) {
 	}
 }
 
+func TestHistoryCoupledFileTiesAManifestByItsVersion(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Commit("Start", gittest.Files{"README": "hello"})
+	release := func(i int) string { return fmt.Sprintf("\"version\": \"1.%d\",\n", i) }
+	repo.Import(times(9, "Release"), func(i int) gittest.Files { return gittest.Files{"package.json": release(i), "plugin.json": release(i)} })
+	for manifest, want := range map[string]int{release(8) + "\"private\": true\n": 0, release(9): 1} {
+		repo.Stage(gittest.Files{"package.json": manifest})
+		if found := findingsOf(t, "history-coupled-file", repo, gitsrc.Spec{}); len(found) != want {
+			t.Errorf("%s: got %+v", manifest, found)
+		}
+	}
+}
+
 func TestSecretAddedForShow(t *testing.T) {
 	value := strings.Repeat("k3Qz9XwT2mVb", 3)[:35]
 	expect(t, "secret-added", nil, gittest.Files{
