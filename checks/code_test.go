@@ -146,6 +146,11 @@ func TestDuplicateBodyThatCannotBeShared(t *testing.T) {
 		{"a.cpp", "b.cpp", "struct A§ {\nint n;\nvoid f() { «consider\n¶}\n};\n"},
 		{"a.kt", "b.kt", "class A§(var n: Int) {\nfun f() { «consider\n¶}\n}\n"},
 		{"a.rb", "b.rb", "class A§\nattr_reader :step\ndef f(n) «consider\n¶end\nend\n"},
+		{"scripts/a.js", "templates/a.js", "export function f§(n) { «consider\n¶}\n"},
+		{"a.ts", "b.tsx", "function f§(n: number) { «\n¶}\n"},
+		{"a.c", "b.c", "#ifdef TLS\nvoid f§(int n) { «\n¶}\n#endif\n"},
+		{"a.c", "b.c", "#ifdef TLS§\nvoid f(int n) {\n¶}\n#endif\n"},
+		{"a.rs", "b.rs", "#[cfg(feature = \"v§\")]\nfn f(n: u8) {\n¶}\n"},
 		{"compat/a.c", "win32/a.c", "void f(int n) {\n¶}\n"},
 	} {
 		t.Run(c.text, func(t *testing.T) {
@@ -153,6 +158,23 @@ func TestDuplicateBodyThatCannotBeShared(t *testing.T) {
 			original := strings.NewReplacer("§", "1", " «consider", "", " «", "").Replace(text)
 			expect(t, "duplicate-body", gittest.Files{c.first: original}, gittest.Files{c.second: strings.ReplaceAll(text, "§", "2")})
 		})
+	}
+}
+
+func TestDuplicateBodyInOneFile(t *testing.T) {
+	body := numberedLines(8, "n = step(n, %d);\n")
+	expect(t, "duplicate-body", nil, gittest.Files{
+		"a.py":   "class A(Base):\n def f(self, n):\n" + indented(body) + " def g(self, n): «\n" + indented(body),
+		"A.java": "class A {\nvoid f(int n) {\n" + body + "}\n@Override void g(int n) { «\n" + body + "}\n}\n",
+		"a.c":    "#ifdef TLS\nvoid f(int n) {\n" + body + "}\nvoid g(int n) { «\n" + body + "}\n#endif\n",
+		"a.rs":   "#[cfg(unix)]\nfn f(n: u8) {\n" + body + "}\n#[cfg(not(unix))]\nfn g(n: u8) {\n" + body + "}\n",
+		"a.js":   "function f(n) {" + strings.Repeat("n = f(n, 1);", 8) + "} function g(n) {" + strings.Repeat("n = g(n, 1);", 8) + "}\n",
+	})
+}
+
+func TestOldCodeUnderANewName(t *testing.T) {
+	for _, rule := range []string{"function-too-long", "nesting-too-deep"} {
+		expect(t, rule, functions("a", "before", "", 151, 6), functions("a", "after", "", 155, 6))
 	}
 }
 
@@ -169,6 +191,7 @@ func TestNestingTooDeep(t *testing.T) {
 		"chain.go":   "package a\nfunc f() { " + chain + " }\n",
 		"chain.js":   "function f() { " + chain + " }\n",
 		"chain.java": "class A { void f() { " + chain + " } }\n",
+		"guard.rb":   "def f\n" + strings.Repeat("if a\n", 5) + "return if b\n" + strings.Repeat("end\n", 6),
 		"chain.kt":   "fun f() { " + chain + " }\n",
 	}))
 }
@@ -245,7 +268,7 @@ func TestDebugLeftover(t *testing.T) {
 		"main.js":      "import { f } from 'f'\nconsole.log(f())\nfunction g() {\n  console.log(x) «note\n}\n",
 		"library.js":   "import { f } from 'f'\nconsole.log(f()) «note\nexport const a = 1\n",
 		"fallback.js":  "if (report) {\n  report(x)\n} else {\n  console.log(x)\n}\n",
-		"socket.js":    "console.warn(e)\nconsole.log('Socket closed:', code)\nconsole.log('code', code) «note\n",
+		"socket.js":    "console.warn(e)\nconsole.log('Socket closed:', code)\nconsole.log('[socket]', code)\nconsole.log('code', code) «note\n",
 		"adapter.js":   "use({ logInfo: (text) => console.log(text) })\nrows.map((row) => console.log(row)) «note\n",
 		"scripts/a.js": "console.log(x)\n",
 		"a.rs":         "fn f() {\ndbg!(x); «\n}\n",

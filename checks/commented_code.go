@@ -117,7 +117,7 @@ var codeShapes = sync.OnceValue(func() codePatterns {
 			`|.*\w [-+]?= .*;$|return\b.*;$|import .*["';]$|from \S+ import |#include )`),
 		bare: regexp.MustCompile(`^(?:return(?: [\w.]+(?:, [\w.]+)*)?|import [\w.]+|import .*["']|from [\w.]+ import [\w, ]+|#include [<"].*|end|fi|done)$`),
 		// Code seldom has four plain words in a row, and never a sum with its answer.
-		sentence: regexp.MustCompile(`(?:^|\s)(?:[A-Za-z']+,? ){3}[A-Za-z']+(?:[\s.,]|$)|^[^=]* = [^=;,]*[-+*/][^=;,]* = \S*\d|[→≈×≤≥]`),
+		sentence: regexp.MustCompile(`(?:^|\s)(?:[A-Za-z']+,? ){3}[A-Za-z']+(?:[\s.,]|$)|^[^=]* = [^=;,]*[-+*/][^=;,]* = \S*\d|[→≈×≤≥−]`),
 		quoted:   regexp.MustCompile(`"[^"]*"|\B'[^']*'|` + "`[^`]*`" + `|\s(?://|#) .*`),
 	}
 })

@@ -59,7 +59,8 @@ func closestTwin(in *Input, added index.Ref, twins []index.Ref, pending map[decl
 	tried := map[bool]int{}
 	for _, twin := range twins {
 		identical := twin.Body == added.Body
-		if tried[identical] == most || pending[declAt{twin.Path, twin.Start}] {
+		isItself := twin.Path == added.Path && twin.Start == added.Start
+		if tried[identical] == most || isItself || pending[declAt{twin.Path, twin.Start}] {
 			continue
 		}
 		tried[identical]++

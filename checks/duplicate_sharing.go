@@ -18,28 +18,28 @@ const platforms = " aix android bsd darwin dragonfly freebsd illumos ios linux m
 
 func areBuildVariants(a, b index.Ref) bool {
 	if a.Path == b.Path {
-		return a.Conditional && b.Conditional
+		return a.Condition != 0 && b.Condition != 0 && a.Condition != b.Condition
 	}
 	platformsOf := func(file string) []string {
 		return slices.DeleteFunc(outline.Words(file[:len(file)-len(path.Ext(file))]), func(word string) bool { return !isListed(platforms, word) })
 	}
 	first, second := platformsOf(a.Path), platformsOf(b.Path)
 	restricted := func(ref index.Ref, platforms []string) bool {
-		return ref.Outline.Constraint != "" || ref.Conditional || len(platforms) > 0
+		return ref.Outline.Constraint != "" || ref.Condition != 0 || len(platforms) > 0
 	}
 	// A platform's folder may also hold its version of a file that the others share.
 	standsIn := path.Base(a.Path) == path.Base(b.Path) && a.Symbol() == b.Symbol()
 	return (standsIn || restricted(a, first) && restricted(b, second)) &&
-		(a.Outline.Constraint != b.Outline.Constraint || !slices.Equal(first, second) || a.Conditional)
+		(a.Outline.Constraint != b.Outline.Constraint || !slices.Equal(first, second) || a.Condition != b.Condition)
 }
 
 var ownState = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(?:self|this|super)(?:\.|->|\()|@\w+ *[=.\[]`) })
 
 // canShare reports whether one function could stand for both with no redesign.
 func canShare(in *Input, added, twin index.Ref) bool {
-	language, apart := outline.Language(added.Path), path.Dir(added.Path) != path.Dir(twin.Path)
+	language, apart := importsAs(added.Path), path.Dir(added.Path) != path.Dir(twin.Path)
 	switch {
-	case language != outline.Language(twin.Path) || moduleOf(in, added.Path) != moduleOf(in, twin.Path):
+	case language != importsAs(twin.Path) || moduleOf(in, added.Path) != moduleOf(in, twin.Path):
 		return false
 	case added.Path != twin.Path && standsAlone(in, added, apart) && standsAlone(in, twin, apart):
 		return false
@@ -52,15 +52,23 @@ func canShare(in *Input, added, twin index.Ref) bool {
 	case added.Kind != outline.Method && twin.Kind != outline.Method:
 		return true
 	case added.Owner == twin.Owner && !apart:
-		return !added.Implicit
+		return true
 	}
 	return language != "go" && !added.Implicit && !ownState().MatchString(sourceOf(in.After.Lines(added.Path), added.Decl))
 }
 
-// standsAlone reports whether a function is in a program or a migration, which
-// another cannot import. A Go program is its whole folder.
+// importsAs names a file's language, taking as one those that import each other freely.
+func importsAs(file string) string {
+	if language := outline.Language(file); language != "tsx" {
+		return language
+	}
+	return "typescript"
+}
+
+// standsAlone reports whether a function is in a program, a migration or a template,
+// which another cannot import. A Go program is its whole folder.
 func standsAlone(in *Input, ref index.Ref, apart bool) bool {
-	return apart && ref.Outline.Package == "main" || isTooling(ref.Path) || hasWord(path.Dir(ref.Path), " migrate migrations ") ||
+	return apart && ref.Outline.Package == "main" || isTooling(ref.Path) || hasWord(path.Dir(ref.Path), " migrate migrations templates ") ||
 		slices.ContainsFunc(ref.Outline.Decls, func(decl outline.Decl) bool { return decl.Symbol() == "main" }) ||
 		slices.ContainsFunc(in.After.Lines(ref.Path), func(line string) bool {
 			return strings.HasPrefix(line, "#!/") || strings.HasPrefix(line, "if __name__ ==")

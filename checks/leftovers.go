@@ -59,9 +59,9 @@ func isProgramOutput(file *index.File, mark outline.Mark) bool {
 
 var (
 	fallbackBranch = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\belse|\bcatch\b.*|\bdefault:)\s*\{?\s*$`) })
-	// A capital and a second word, as in "Socket closed:". A probe's label is the name of a variable.
+	// A tag in brackets, or a capital and a second word, as in "Socket closed:". A probe's label is the name of a variable.
 	wordedEntry = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("console\\.log\\(\\s*['\"`](?:\\[[\\w -]+\\] )?[A-Z]\\w*[a-z] [a-z]")
+		return regexp.MustCompile("console\\.log\\(\\s*['\"`](?:\\[[\\w -]+\\]|[A-Z]\\w*[a-z] [a-z])")
 	})
 )
 

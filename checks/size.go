@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"review/criteria"
 	"review/gitsrc/index"
@@ -20,16 +21,17 @@ var functionTooLong = &Check{
 		ID: "function-too-long", Severity: criteria.Consider,
 		Summary: "A new function is over 150 lines long.",
 		Detail: "A function that long does several jobs, and none can be tested alone. " +
-			"Table-driven tests are spared, as are tests made of subtests and functions that are mostly data or markup.",
+			"Table-driven tests are spared, as are tests made of subtests and functions that are mostly data or markup. So is old code under a new name.",
 	},
 	Thresholds: []*Threshold{functionLines},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
+		isNew := in.novelty()
 		for file, decl := range in.newFuncs() {
 			lines, limit := decl.End-decl.Line+1, in.Threshold(functionLines)
 			isTable := float64(lines-decl.Data) <= limit && (decl.Testing || isMostlyData(decl))
 			isTable = isTable || (decl.Testing && (isMostlyData(decl) || slices.Contains(decl.Calls, "Run")))
-			if float64(lines) > limit && !isTable {
+			if float64(lines) > limit && !isTable && isNewlyWritten(file, decl, isNew) {
 				findings = append(findings, findingAt(file, decl, fmt.Sprintf("%s is %d lines long", quoted(decl), lines), "Give each of its steps a function with a name."))
 			}
 		}
@@ -44,18 +46,31 @@ var nestingTooDeep = &Check{
 	Rule: criteria.Rule{
 		ID: "nesting-too-deep", Severity: criteria.Consider,
 		Summary: "A new function nests over 5 blocks deep.",
-		Detail:  "The innermost lines depend on every condition above them. Conditions, loops, switches and `try` blocks count. An `else if` chain is one level.",
+		Detail:  "The innermost lines depend on every condition above them. Conditions, loops, switches and `try` blocks count. An `else if` chain is one level. Old code under a new name is spared.",
 	},
 	Thresholds: []*Threshold{nestingDepth},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
+		isNew := in.novelty()
 		for file, decl := range in.newFuncs() {
-			if float64(decl.Depth) > in.Threshold(nestingDepth) {
+			if float64(decl.Depth) > in.Threshold(nestingDepth) && isNewlyWritten(file, decl, isNew) {
 				findings = append(findings, findingAt(file, decl, fmt.Sprintf("%s nests %d blocks deep", quoted(decl), decl.Depth), "Return early, or move the inner blocks to a function."))
 			}
 		}
 		return findings
 	},
+}
+
+// isNewlyWritten tells a new function from old code under a new name, whose
+// lines have mostly stayed or moved.
+func isNewlyWritten(file *index.File, decl *outline.Decl, isNew func(*index.File, int) bool) bool {
+	var lines, written int
+	for line := decl.Line; line <= decl.End; line++ {
+		if strings.ContainsFunc(file.New.Line(line), unicode.IsLetter) {
+			lines, written = lines+1, written+count(isNew(file, line))
+		}
+	}
+	return 2*written >= lines
 }
 
 // A smaller change is often a fix or a tidy-up that existing tests cover.

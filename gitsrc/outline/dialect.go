@@ -46,6 +46,8 @@ type dialect struct {
 	exported func(declaration) bool
 	isTest   func(declaration) bool // optional
 	implicit func(declaration) bool // optional; annotations always make a declaration implicit
+	// prepare, if set, blanks what would mislead the grammar. Offsets must stay as they are.
+	prepare func(text string) string
 	// visit handles what the tables cannot say. It is optional, and returns
 	// true if it has dealt with the node and all beneath it.
 	visit func(*walker, syntax.Node) bool

@@ -33,7 +33,8 @@ var cFamily = dialect{
 			listed("wmain WinMain DllMain", d.name) || strings.HasPrefix(d.name, "LLVMFuzzer") ||
 			d.node.Kind() == "enum_specifier" || d.node.Child("enum_specifier").Exists() // an enum's members stand for it
 	},
-	visit: visitC,
+	prepare: withOneOpener,
+	visit:   visitC,
 }
 
 func visitC(w *walker, n syntax.Node) bool {
@@ -60,7 +61,9 @@ func visitC(w *walker, n syntax.Node) bool {
 	case "preproc_if", "preproc_ifdef", "preproc_else", "preproc_elif":
 		inner := w.scope
 		isIncludeGuard := strings.HasPrefix(n.Text(), "#ifndef") && !n.Parent().Parent().Exists() && !n.Child("alternative").Exists()
-		inner.conditional = inner.conditional || !isIncludeGuard
+		if directive, _, _ := strings.Cut(n.Text(), "\n"); !isIncludeGuard {
+			inner.restrict(directive)
+		}
 		inner.guarded = inner.guarded || isDebugSwitch(n.First().Text())
 		w.visitWithin(inner, n)
 		return true

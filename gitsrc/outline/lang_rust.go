@@ -33,7 +33,9 @@ func visitRust(w *walker, n syntax.Node) bool {
 	case "mod_item":
 		d, extent := w.describe(n, nameOf(n))
 		inner := w.annotate(d, extent)
-		inner.conditional = inner.conditional || listed("unix windows linux macos wasm", d.name)
+		if listed("unix windows linux macos wasm", d.name) {
+			inner.restrict(d.name)
+		}
 		w.visitWithin(inner, n)
 		return true
 	case "token_tree": // a macro's arguments are not parsed, but calls show in them

@@ -64,8 +64,8 @@ type Decl struct {
 	// Implicit says that it is used without being named: an entry point, an
 	// override, a constructor, or something that an annotation registers.
 	Implicit bool
-	// Conditional says that it is built for some platforms or features only.
-	Conditional bool
+	// Condition is a hash of the platforms or features that it is built for, or 0 for all.
+	Condition uint64
 }
 
 // Symbol is the name that findings and their ids use.

@@ -25,6 +25,7 @@ var samples = []struct {
 	{"A.java", "class A {\n  static final int N = 2;\n  int field;\n  @Test\n  void t() {}\n}\n", []string{"type A 1:1-6", "const A.N 2:2-2 2", "test A.t 4:4-5"}},
 	{"a.c", "#define N 2\ntypedef struct s { int a; } s_t;\nint p(void);\nstatic int *f(void) {\n}\nTEST_IMPL(t) {\n}\n",
 		[]string{"const N 1:1-1 2", "type s_t 2:2-2", "func f 4:4-5", "test t 6:6-7"}},
+	{"twice.c", "void f() {\n#if A\nif (a) {\n#elif B\nif (b) {\n#else\n{\n#endif\n}\n}\nvoid g() {\n}\n", []string{"func f 1:1-10", "func g 11:11-12"}},
 	{"a.cc", "namespace n {\nclass A { void m() {} };\nint &A::f() {}\n}\nTEST(S, T) {}\nTEST_CASE(\"a b\") {}\n",
 		[]string{"type A 2:2-2", "method A.m 2:2-2", "method A.f 3:3-3", "test S.T 5:5-5", "test a b 6:6-6"}},
 	{"macro.h", "BEGIN_NAMESPACE\nnamespace detail {\nint f() {}\n}\n", []string{"func f 3:3-3"}},

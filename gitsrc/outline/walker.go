@@ -22,14 +22,26 @@ type scope struct {
 	place
 
 	owner      string
-	member     bool // directly inside a type
-	local      bool // inside a function, with a name or without
-	private    bool // after an access label that hides members
-	overriding bool // inside an interface or the implementation of one
+	member     bool   // directly inside a type
+	local      bool   // inside a function, with a name or without
+	private    bool   // after an access label that hides members
+	overriding bool   // inside an interface or the implementation of one
+	condition  uint64 // hash of what makes it conditional
+}
+
+// restrict notes that the scope is built only under one more condition.
+func (s *scope) restrict(condition string) {
+	f := fingerprint{body: s.condition}
+	f.add(0, strings.TrimSpace(condition))
+	s.conditional, s.condition = true, f.body
 }
 
 func parseTree(b *builder) {
-	tree := syntax.Parse(b.grammar, b.text)
+	text := b.text
+	if prepare := b.language.dialect.prepare; prepare != nil {
+		text = prepare(text)
+	}
+	tree := syntax.Parse(b.grammar, text)
 	if tree == nil {
 		b.Damaged, b.Abandoned = true, "the parser gave up after 5 seconds"
 		b.scanComments()
@@ -137,7 +149,9 @@ func (w *walker) visitBlock(n syntax.Node, isBranch bool) {
 	if !isBranch || n.Previous().Text() != "else" {
 		inner.depth++
 	}
-	w.decl.Depth = max(w.decl.Depth, inner.depth)
+	if !strings.HasSuffix(n.Kind(), "_modifier") { // Ruby's trailing condition opens no block
+		w.decl.Depth = max(w.decl.Depth, inner.depth)
+	}
 	inner.guarded = inner.guarded || (isBranch && isDebugSwitch(n.Child("condition").Text()))
 	w.noteShadow(n.Child("left"))
 	w.visitWithin(inner, n)

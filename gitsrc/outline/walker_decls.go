@@ -61,11 +61,11 @@ func (w *walker) add(d declaration, kind Kind, extent span) scope {
 	start, end := w.lines(extent)
 	inner.decl = &Decl{
 		Name: d.name, Owner: d.owner, Kind: kind, Start: start, Line: w.line(extent.start + len(d.header)), End: end,
-		Exported:    kind != Test && w.dialect.exported(d),
-		Implicit:    d.overriding || d.name == "main" || isRegistered(d) || (w.dialect.implicit != nil && w.dialect.implicit(d)),
-		Testing:     inner.decl.Testing || kind == Test,
-		Conditional: inner.conditional,
-		MayFail:     d.annotated("should_panic", "xfail", "Timeout") || (kind == Test && w.expectsByAnnotation(d)),
+		Exported:  kind != Test && w.dialect.exported(d),
+		Implicit:  d.overriding || d.name == "main" || isRegistered(d) || (w.dialect.implicit != nil && w.dialect.implicit(d)),
+		Testing:   inner.decl.Testing || kind == Test,
+		Condition: inner.condition,
+		MayFail:   d.annotated("should_panic", "xfail", "Timeout") || (kind == Test && w.expectsByAnnotation(d)),
 	}
 	inner.depth = 0
 	w.decls = append(w.decls, inner.decl)
@@ -105,7 +105,8 @@ func (w *walker) annotate(d declaration, extent span) scope {
 		case name == "cfg" && strings.Contains(d.header, "test") && !strings.Contains(d.header, "not(test"):
 			inner.decl = &Decl{Testing: true}
 		case name == "cfg":
-			inner.conditional = true
+			condition, _, _ := strings.Cut(d.header[strings.Index(d.header, name):], "]")
+			inner.restrict(condition)
 		}
 	}
 	return inner
