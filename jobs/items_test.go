@@ -43,6 +43,7 @@ func TestDefectsSeeCallersCalleesAndTypes(t *testing.T) {
 		"store/store.go": "package store\n\ntype Store struct{ users map[int]*User }\n\nfunc (s *Store) holds(id int) bool { return id > 0 }\n\nfunc New() { unrelated() }\n\nfunc Render() { unrelated() }\n",
 		"web/greet.go":   "package web\n\nimport \"app/store\"\n\nfunc Greet(db *store.Store) string {\n\tuser, _ := db.Find(1)\n\treturn user.Name\n}\n",
 		"web/menu.go":    "package web\n\nfunc (m *Menu) Find() {}\n\nfunc (m *Menu) Open() { m.Find(); unrelated() }\n",
+		"redis/get.go":   "package redis\n\nfunc (c *Cache) Get() { c.Store.Find(unrelated) }\n",
 		"hidden/use.go":  "package hidden\n\nfunc Use(db *Store) { db.Find(unrelated) }\n",
 	}, criteria.Defects)
 	r.Stage(gittest.Files{"store/find.go": store("nil")})

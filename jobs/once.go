@@ -75,7 +75,7 @@ func oneCause(said, other report.Finding) bool {
 	case "wasteful":
 		return sameLine && otherIs("duplicate-body", "go-build", "ruff/F", "tsc/", "cargo/")
 	case "stale":
-		return sameLine && otherIs("wrong-logic")
+		return sameLine && otherIs("wrong-logic", "misleads")
 	case "wrong-logic", "nil-or-bounds", "resource-leak", "race", "breaks-a-caller":
 		// An analyser's remarks on style and dead code have other causes.
 		return sameLine && other.Severity.AtLeast(criteria.Consider) &&

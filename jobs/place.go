@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"math"
 	"path"
-	"regexp"
 	"slices"
-	"sort"
 	"strings"
-	"sync"
 
 	"review/criteria"
 	"review/gitsrc/outline"
@@ -105,23 +102,23 @@ func names(written, file string) bool {
 
 // locate finds the quote. The stated file and line only break ties, unless the
 // answer was recovered from lines of text, which have no quotes.
-func (p packet) locate(said answer.Finding, byLine bool) (best *item, bestAt int) {
+func (p packet) locate(said answer.Finding, byLine bool) (best *item, bestAt span) {
 	bestCost := math.MaxInt
 	for _, it := range p.items {
-		var matches []int
+		var matches []span
 		switch {
 		case it.message != nil && len(p.items) == 1 && strings.TrimSpace(said.Quote) == "":
-			matches = []int{0}
+			matches = []span{{}}
 		case byLine:
 			at := slices.IndexFunc(it.Lines, func(line evidence.Line) bool { return line.Number == said.Line && line.Mark != evidence.Removed })
 			if at >= 0 && said.Line > 0 && names(said.File, it.Path) {
-				matches = []int{at}
+				matches = []span{{at, at}}
 			}
 		default:
 			matches = quoted(it.Lines, said.Quote)
 		}
 		for _, at := range matches {
-			if cost := misfit(said, it, it.Lines[at]); cost < bestCost {
+			if cost := misfit(said, it, it.Lines[at.First]); cost < bestCost {
 				best, bestAt, bestCost = it, at, cost
 			}
 		}
@@ -150,57 +147,3 @@ func misfit(said answer.Finding, it *item, line evidence.Line) int {
 	}
 	return cost
 }
-
-var margin = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^ *\d*[-+|]`) })
-
-// quoted returns where a quote starts in the lines, whatever its spacing. It
-// forgives copied margins, and lines left out from the middle.
-func quoted(lines []evidence.Line, quote string) []int {
-	bare := margin().ReplaceAllString(quote, "")
-	for _, text := range []string{quote, bare, strings.Trim(bare, "` \n")} {
-		if found := occurrences(lines, text); len(found) > 0 {
-			return found
-		}
-	}
-	var first []int
-	for part := range strings.Lines(bare) {
-		if strings.Trim(part, ".… \t\r\n") == "" {
-			continue
-		}
-		found := occurrences(lines, part)
-		if len(found) == 0 {
-			return nil
-		}
-		if first == nil {
-			first = found
-		}
-	}
-	return first
-}
-
-// occurrences searches the new text, and then the old.
-func occurrences(lines []evidence.Line, quote string) []int {
-	quote = squeeze(quote)
-	var found []int
-	for _, absent := range []evidence.Mark{evidence.Removed, evidence.Added} {
-		var text strings.Builder
-		ends := make([]int, len(lines))
-		for i, line := range lines {
-			if line.Mark != absent {
-				text.WriteString(squeeze(line.Text))
-			}
-			ends[i] = text.Len()
-		}
-		for from := 0; quote != ""; {
-			offset := strings.Index(text.String()[from:], quote)
-			if offset < 0 {
-				break
-			}
-			at := sort.SearchInts(ends, from+offset+1)
-			found, from = append(found, at), ends[at]
-		}
-	}
-	return found
-}
-
-func squeeze(text string) string { return strings.Join(strings.Fields(evidence.OneLine(text)), "") }

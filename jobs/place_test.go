@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -25,9 +26,11 @@ func TestPlacing(t *testing.T) {
 		want       string
 	}{
 		{"race", "pkg/a.go", 99, "step(1,", "pkg/a.go:7 must-fix"},
-		{"RACE", "a.go", 0, "step(1, 2)", "pkg/a.go:7 must-fix"},
-		{"race", "b/pkg/a.go", 0, "7+\tif err := step(1,\n8+\t\t2); err != nil {", "pkg/a.go:7 must-fix"},
-		{"race", "", 0, "if err := step(1,\n...\nreturn nil", "pkg/a.go:7 must-fix"},
+		{"RACE", "a.go", 0, "step(1, 2)", "pkg/a.go:7-8 must-fix"},
+		{"race", "b/pkg/a.go", 0, "7+\tif err := step(1,\n8+\t\t2); err != nil {", "pkg/a.go:7-8 must-fix"},
+		{"race", "", 0, "if err := step(1,\n...\nreturn nil", "pkg/a.go:7-11 must-fix"},
+		{"race", "", 0, "step(1,\n...\nreturn err", "pkg/a.go:7-9 must-fix"},
+		{"race", "", 0, "return err\n}\nguard()", "pkg/a.go:5-6 must-fix"},
 		{"race", "pkg/a.go", 4, "return err", "pkg/a.go:5 must-fix"},
 		{"race", "pkg/a.go", 0, "return err", "pkg/a.go:9 must-fix"},
 		{"race", "pkg/a.go", 0, "`guard()`", "pkg/a.go:7 must-fix"},
@@ -40,7 +43,7 @@ func TestPlacing(t *testing.T) {
 		r.script = providertest.Sequence(said(answer.Finding{Rule: test.rule, Severity: criteria.MustFix, File: test.file, Line: test.line, Quote: test.quote, Message: "Wrong."}))
 		result, got := r.review(), ""
 		for _, f := range result.Findings {
-			got += f.Place() + " " + string(f.Severity)
+			got += strings.TrimSuffix(fmt.Sprint(f.Place(), -f.EndLine), "0") + " " + string(f.Severity)
 		}
 		for _, f := range result.Dropped {
 			got += f.Reason
@@ -63,8 +66,11 @@ func FuzzQuoted(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text, quote string) {
 		lines := evidence.List("", []string{text}).Lines
 		for _, at := range quoted(lines, quote) {
-			if squeeze(lines[at].Text) == "" {
+			if squeeze(lines[at.First].Text) == "" {
 				t.Errorf("placed on the blank line %d", at)
+			}
+			if end := at.endLine(lines); at.Last < at.First || end != 0 && end <= lines[at.First].Number {
+				t.Errorf("%d ends at line %d", at, end)
 			}
 		}
 	})

@@ -14,7 +14,7 @@ import (
 // recordFormat changes whenever a stored record would be read differently.
 // Nothing else about the binary or the machine is in a key, so a cache folder
 // replays anywhere.
-const recordFormat = "1"
+const recordFormat = "2"
 
 // record is what is stored for an item.
 type record struct {
@@ -38,12 +38,11 @@ type record struct {
 	by provider.Identity
 }
 
-// placed is a finding tied to a line of its item, wherever that line now is.
+// placed is a finding tied to lines of its item, wherever they now are.
 type placed struct {
-	Rule     string
-	Severity criteria.Severity
-	// At indexes the item's lines.
-	At           int
+	Rule         string
+	Severity     criteria.Severity
+	At           span
 	Message, Fix string
 	Verdict      verdict
 	Reason       string

@@ -256,8 +256,9 @@ func (r *run) report(j job, it *item) {
 			continue
 		}
 		finding := report.Finding{
-			Job: j.name, Rule: found.Rule, Severity: found.Severity, File: it.Path, Line: it.Lines[found.At].Number,
-			Symbol: it.Symbol, Message: found.Message, Fix: found.Fix, Verified: found.Verdict == holds && !r.NoVerify,
+			Job: j.name, Rule: found.Rule, Severity: found.Severity, File: it.Path, Symbol: it.Symbol,
+			Line: it.Lines[found.At.First].Number, EndLine: found.At.endLine(it.Lines),
+			Message: found.Message, Fix: found.Fix, Verified: found.Verdict == holds && !r.NoVerify,
 		}
 		if it.message != nil {
 			finding.Snippet = it.Lines[0].Text

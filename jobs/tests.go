@@ -8,8 +8,12 @@ import (
 	"review/jobs/evidence"
 )
 
-// testedBytes bounds the functions that are shown with one test.
-const testedBytes = 3500
+// Bytes of the functions that are shown with one test. An old test is judged
+// only on what the change touches, which Used ranks first.
+const (
+	testedBytes      = 3500
+	testedByOldBytes = 1200
+)
 
 // testItems makes an item of each added or altered test.
 func testItems(source *evidence.Source, _ *criteria.Set) ([]*item, error) {
@@ -21,7 +25,11 @@ func testItems(source *evidence.Source, _ *criteria.Set) ([]*item, error) {
 		for _, edit := range source.Edits(file) {
 			// A part of a test cannot show that the whole fails to check something.
 			if edit.Function != nil && edit.Function.Kind == outline.Test && edit.Role == "" {
-				items = append(items, &item{Excerpt: edit.Excerpt, context: evidence.Within(testedBytes, source.Used(edit))})
+				limit := testedByOldBytes
+				if slices.Contains(file.Declared, edit.Function) {
+					limit = testedBytes
+				}
+				items = append(items, &item{Excerpt: edit.Excerpt, context: evidence.Within(limit, source.Used(edit))})
 			}
 		}
 	}

@@ -101,7 +101,7 @@ func (r *run) verifyRequest(p packet, claims []claim) provider.Request {
 	var prompt strings.Builder
 	prompt.WriteString(p.evidence() + r.alsoRead(p) + "## findings\n")
 	for i, c := range claims {
-		line := c.item.Lines[c.At]
+		line := c.item.Lines[c.At.First]
 		place := report.Finding{File: c.item.Path, Line: line.Number}.Place()
 		prompt.WriteString(evidence.OneLine(fmt.Sprintf("%d. [%s] %s `%s`: %s", i+1, c.Rule, secret.Redact(place), strings.TrimSpace(line.Text), c.Message)) + "\n")
 	}

@@ -27,7 +27,7 @@ const markup = "100% \x1b[31m\n::error::x ##[error]y ``` <img src=x> @team #1 [a
 func awkwardReport() *Report {
 	result := Result{
 		Findings: []Finding{
-			{Job: "static", Rule: "cargo/clippy::eq_op", Severity: criteria.MustFix, File: "a:b, c/ü#.rs", Line: 3, Message: markup, Fix: markup, Snippet: markup},
+			{Job: "static", Rule: "cargo/clippy::eq_op", Severity: criteria.MustFix, File: "a:b, c/ü#.rs", Line: 3, EndLine: 5, Message: markup, Fix: markup, Snippet: markup},
 			{Job: "static", Rule: "large", Severity: criteria.Consider, File: "big.go", Message: "whole file"},
 			{Job: "hygiene", Rule: "two-changes", Severity: criteria.Note, Message: "about the message", Snippet: "Do two things"},
 		},
@@ -80,6 +80,15 @@ func TestNoFormatLosesAFindingOrLooksCleanWhenIncomplete(t *testing.T) {
 	}
 }
 
+func TestFormatsGiveTheLastLineOfSeveral(t *testing.T) {
+	for name, want := range map[string]string{"json": `"end_line":5`, "sarif": `"endLine":5`, "gitlab": `"end":5`, "rdjsonl": `"end":{"line":5}`} {
+		field, _, _ := strings.Cut(want, ":")
+		if out := inFormat(t, name, awkwardReport()); !strings.Contains(out, want) || strings.Count(out, field) != 1 {
+			t.Errorf("%s: want %s once:\n%s", name, want, out)
+		}
+	}
+}
+
 func TestCleanReports(t *testing.T) {
 	for name, want := range map[string]string{"github": "", "rdjsonl": "", "gitlab": "[]\n", "markdown": "## Review\n\n**No issues found.**\n"} {
 		if got := inFormat(t, name, New("none", true, Result{})); got != want {
@@ -92,7 +101,7 @@ func TestAnnotations(t *testing.T) {
 	want := []string{
 		"::warning title=review-incomplete::The review is incomplete: defects failed: no answer",
 		"::notice title=two-changes::about the message%0AIn: Do two things",
-		`::error file=a%3Ab%2C c/ü#.rs,line=3,title=cargo/clippy%3A%3Aeq_op::100%25 \x1b[31m ::error::x ##\[error]y`,
+		`::error file=a%3Ab%2C c/ü#.rs,line=3,endLine=5,title=cargo/clippy%3A%3Aeq_op::100%25 \x1b[31m ::error::x ##\[error]y`,
 		"::warning file=big.go,title=large::whole file",
 		"",
 	}

@@ -21,6 +21,9 @@ func writeGitHub(out io.Writer, r *Report, _ Style) error {
 		if f.File != "" && f.Line > 0 {
 			fmt.Fprintf(w, "line=%d,", f.Line)
 		}
+		if f.EndLine > 0 {
+			fmt.Fprintf(w, "endLine=%d,", f.EndLine)
+		}
 		fmt.Fprintf(w, "title=%s::%s\n", property.Replace(Inert(f.Rule)), data.Replace(f.plain()))
 	}
 	return w.Flush()

@@ -8,9 +8,8 @@ type rdDiagnostic struct {
 	Location struct {
 		Path  string `json:"path,omitempty"`
 		Range struct {
-			Start struct {
-				Line int `json:"line"`
-			} `json:"start"`
+			Start rdPosition `json:"start"`
+			End   rdPosition `json:"end,omitzero"`
 		} `json:"range,omitzero"`
 	} `json:"location"`
 	Severity string `json:"severity"`
@@ -22,10 +21,14 @@ type rdDiagnostic struct {
 	} `json:"code"`
 }
 
+type rdPosition struct {
+	Line int `json:"line"`
+}
+
 func writeRDJSONL(w io.Writer, r *Report, _ Style) error {
 	for _, f := range r.forCI() {
 		d := rdDiagnostic{Message: f.plain(), Severity: f.levelName("ERROR", "WARNING", "INFO")}
-		d.Location.Path, d.Location.Range.Start.Line = f.File, f.Line
+		d.Location.Path, d.Location.Range.Start.Line, d.Location.Range.End.Line = f.File, f.Line, f.EndLine
 		d.Source.Name, d.Code.Value = "review", Inert(f.Rule)
 		if err := WriteJSON(w, d, false); err != nil {
 			return err

@@ -22,6 +22,8 @@ type Finding struct {
 	File string `json:"file"`
 	// Line counts from 1 in the reviewed content; 0 means the whole file.
 	Line int `json:"line"`
+	// EndLine is the last line of a finding about several, and otherwise 0.
+	EndLine int `json:"end_line,omitempty"`
 	// Symbol is the declaration around Line. The pipeline fills it in if empty.
 	Symbol  string `json:"symbol"`
 	Message string `json:"message"`

@@ -57,6 +57,7 @@ type (
 			} `json:"artifactLocation"`
 			Region struct {
 				StartLine int       `json:"startLine"`
+				EndLine   int       `json:"endLine,omitempty"`
 				Snippet   sarifText `json:"snippet,omitzero"`
 			} `json:"region"`
 		} `json:"physicalLocation"`
@@ -79,7 +80,8 @@ func writeSARIF(w io.Writer, r *Report, style Style) error {
 		place := &result.Locations[0].Physical
 		// Unescaped, a colon in the first folder would make it a scheme.
 		place.Artifact.URI = strings.ReplaceAll((&url.URL{Path: cmp.Or(f.File, repositoryRoot)}).EscapedPath(), ":", "%3A")
-		if place.Region.StartLine = max(f.Line, 1); f.Line > 0 {
+		place.Region.StartLine, place.Region.EndLine = max(f.Line, 1), f.EndLine
+		if f.Line > 0 && f.EndLine == 0 { // a region's snippet must be all of its text
 			place.Region.Snippet.Text = Inert(f.Snippet)
 		}
 		run.Results = append(run.Results, result)

@@ -168,6 +168,7 @@ func (p place) likelihood(u use, ref index.Ref, unique bool) int {
 		if !isGo && telling {
 			return near
 		}
+	case isGo && near == distant && !unique && len(outline.Words(ref.Owner)) == 1: // every package has its Client
 	case strings.HasSuffix(strings.ToLower(ref.Owner), strings.ToLower(u.qualifier)) && len(u.qualifier) > 1, ref.Owner == p.owner && isSelf(u.qualifier, p.owner):
 		return named + near
 	case p.words[ref.Owner] && ref.Owner != p.owner:
