@@ -3,7 +3,6 @@ package checks
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -11,7 +10,6 @@ import (
 
 	"review/criteria"
 	"review/gitsrc"
-	"review/gitsrc/index"
 	"review/gitsrc/outline"
 	"review/report"
 )
@@ -22,125 +20,41 @@ var messageNamesUnknown = &Check{
 		Summary: "The message names an identifier or a file that is in neither the change nor the repository.",
 		Detail: "The name is misspelt, was changed after the message was written, or never existed, and a search for it will fail. " +
 			"A name is a word in camelCase or snake_case, a call, a path, or a word in backticks. " +
-			"Brands such as gRPC, placeholders, links, pasted output, names from earlier subjects, the steps of a squashed pull request, and names that the body mentions only as background are spared.",
+			"Brands such as gRPC, placeholders, links, pasted output, plans, names from earlier subjects and the steps of a squashed pull request are spared. " +
+			"So is a name that the message mentions only as background, unless it is a slip for one in the change.",
 	},
 	OfMessage: true,
 	Run: func(in *Input) []report.Finding {
 		const mostNamed = 5
-		var unknown []string
+		var unknown, meant []string
 		// The message of an update retells the dependency's own changes.
 		if files := in.Change.Change.Files; len(files) > 0 && !slices.ContainsFunc(files, func(file *gitsrc.File) bool { return !listsDependencies(file.Path) }) {
 			return nil
 		}
-		for _, name := range claimedNames(in) {
-			if len(unknown) < mostNamed && !isKnown(in, name) {
-				unknown = append(unknown, name)
+		changed := sync.OnceValue(func() []changedName { return changedNames(in) })
+		for _, m := range mentionsIn(in.Message) {
+			if len(unknown) == mostNamed || isInChange(in, m.name) {
+				continue
+			}
+			near, same := nearestName(m.name, changed())
+			if !same && (m.claimed || near != "") && !isInRepository(in, m.name) {
+				if unknown = append(unknown, m.name); near != "" {
+					meant = append(meant, near)
+				}
 			}
 		}
 		if len(unknown) == 0 {
 			return nil
 		}
+		fix := "Use the name that the code uses."
+		if len(meant) > 0 {
+			fix += " The change has " + strings.Join(meant, ", ") + "."
+		}
 		return []report.Finding{{
 			Message: fmt.Sprintf("the message names %s, which neither the change nor the repository holds", strings.Join(unknown, ", ")),
-			Fix:     "Use the name that the code uses.",
+			Fix:     fix,
 		}}
 	},
-}
-
-var (
-	// notOurs matches links, addresses, mentions, other projects' issues,
-	// quoted output, paths outside the repository, patterns, queries, branches and the
-	// names of other programs' options and rules; then emoji, locales, arguments, families
-	// of names, and credits.
-	notOurs = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\w+://\S+|\S*@\S+|\S+#\d+|\b(?:\w[\w-]*\.)+(?:com|org|net|io|dev|in)/\S+|"[^"\n]*"|\B[~/$][\w/.-]+|\w:\\\S+|` +
-			`\S+\{\S+|<\w+>|\B[?&]\w+=|\b(?i:enable|disable)\s+\S+|\b[a-z]+\.[a-z]+\.sh\b|\b(?:fix|feat|feature|bugfix|origin)/\S+|\S+\s+(?:warn|warnings?|lint|rule|mode)\b|\b(?:camelCase|snake_case)\b|` +
-			`\B:\w+:\B|\b[a-z]{2}_[A-Z]{2}\b|(?:\S+\s+)?\bbranch\b(?:\s+\S+)?|\b\([^()\n]+\)|\[[^\]\n]*\]\(\S+\)|\w+\.{3}|\w+\s+(?:functions|methods|events|support)\b|` +
-			`\b(?i:(?:fix|patch|feature|idea|report)\s+(?:from|by)|thanks(?:\s+to)?)\s+\S+`)
-	})
-	pullRequestNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\(#\d+\)$`) })
-	nameShape         = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`?[\\w./*-]*[\\w*](?:\\(\\))?[(`]?") })
-)
-
-// changeWords announce that what follows is a part of the change.
-const changeWords = " add added adding adds calls change changes create creates delete deleted deletes drop dropped drops " +
-	"export exports expose exposes extract extracted extracts fix fixed fixes implement implements introduce introduced introduces " +
-	"move moved moves new now refactor refactored refactors remove removed removes rename renamed renames replace replaced replaces " +
-	"rewrite rewrites see split update updated updates use uses wire wires "
-
-// sentence follows a text word by word, to tell whether the next word is being
-// introduced as a part of the change.
-type sentence struct {
-	begun bool
-	// How many more words follow a change word, or a denial such as "instead of".
-	announced, denied int
-}
-
-func (s *sentence) introduces() bool { return !s.begun || s.announced > 0 }
-
-func (s *sentence) read(word string) {
-	const reach = 5
-	word = strings.ToLower(word)
-	switch {
-	case word == "-" || word == "*" || strings.HasSuffix(word, ".") && !isListed(" e.g. i.e. ", strings.TrimPrefix(word, "(")):
-		*s = sentence{}
-	case isListed(" instead without avoid avoids than not never which ", word):
-		*s = sentence{begun: true, denied: reach}
-	case s.denied <= 0 && (isListed(changeWords, word) || !s.begun && word == "call"):
-		*s = sentence{begun: true, announced: reach}
-	default:
-		*s = sentence{begun: true, announced: s.announced - 1, denied: s.denied - 1}
-	}
-}
-
-// claimedNames returns the names that the message gives as this repository's
-// own, once each. A body also explains other software, whose names belong
-// nowhere here, so there a name counts only if it is introduced, or resembles
-// one that the change touches.
-func claimedNames(in *Input) (names []string) {
-	const mostRead = 200 // of a pasted change log, say
-	for i, text := range []string{in.Message.Subject, withoutSquashedSteps(in.Message)} {
-		var context sentence
-		inSubject := i == 0
-		for field := range strings.FieldsSeq(strings.ReplaceAll(notOurs().ReplaceAllString(text, " _ "), `\n`, " ")) {
-			for _, word := range nameShape().FindAllString(field, -1) {
-				for _, name := range namesIn(word) {
-					claimed := inSubject || context.introduces()
-					if name == strings.ToUpper(name) { // mostly the system's macros and variables
-						claimed = inSubject && context.introduces()
-					}
-					if len(names) < mostRead && !slices.Contains(names, name) && (claimed || resemblesTouched(in, name)) {
-						names = append(names, name)
-					}
-				}
-			}
-			context.read(field)
-		}
-	}
-	return names
-}
-
-// withoutSquashedSteps returns the body's prose, less the messages that GitHub
-// lists when it squashes a pull request. Their names were right at the time, but
-// later steps may have taken them away.
-func withoutSquashedSteps(message *gitsrc.Message) string {
-	const step = "\n\n* "
-	prose := "\n\n" + message.Prose()
-	if strings.Count(prose, step) > 1 && pullRequestNumber().MatchString(message.Subject) {
-		prose, _, _ = strings.Cut(prose, step)
-	}
-	return prose
-}
-
-// resemblesTouched reports whether most of a name's words are those of a
-// declaration in the change.
-func resemblesTouched(in *Input, name string) bool {
-	words := outline.Words(name)
-	resembles := func(decl *outline.Decl) bool {
-		shared := slices.DeleteFunc(outline.Words(decl.Name), func(word string) bool { return !slices.Contains(words, word) })
-		return len(shared) > 1 && 2*len(shared) > len(words)
-	}
-	return slices.ContainsFunc(in.Files, func(file *index.File) bool { return slices.ContainsFunc(file.Touched, resembles) })
 }
 
 // namesIn returns the file or the identifiers that one word names.
@@ -171,10 +85,20 @@ func namesIn(word string) (names []string) {
 	return names
 }
 
+// isOftenForeign reports whether a name has a shape that products, the system's
+// macros, other tools' files and plain words have too.
+func isOftenForeign(name string) bool {
+	if isFileName(name) {
+		return outline.Language(name) == ""
+	}
+	return unicode.IsUpper(rune(name[0])) || len(outline.Words(name)) == 1
+}
+
 // isPlaceholder reports whether a name stands for any name, as NewXxx and someRule do.
 func isPlaceholder(name string) bool {
 	words := outline.Words(path.Base(name))
 	return strings.Contains(strings.ToLower(name), "xxx") || len(words) > 1 && isListed(" my some your ", words[0]) ||
+		len(words) > 2 && slices.ContainsFunc(words[1:len(words)-1], func(word string) bool { return word == "x" || word == "n" }) ||
 		slices.ContainsFunc(words, func(word string) bool { return isListed(" foo foobar baz xyz ", word) })
 }
 
@@ -193,7 +117,7 @@ const (
 	// it opens or ends as declarations do.
 	codeOpenings = " add build check close create delete do err find get handle has init is load make must new parse read remove run set test update validate with write "
 	codeEndings  = " builder cache client config context factory func handler helper impl manager options parser reader request response service store test writer "
-	brandEndings = " os bsd suse db ql js tls rpc "
+	brandEndings = " os bsd suse db ql js tls rpc ai "
 )
 
 // isIdentifier reports whether a word is shaped like a name in code. One that

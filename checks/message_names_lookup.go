@@ -5,30 +5,32 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
+
 	"review/gitsrc"
 	"review/gitsrc/outline"
 )
 
-// isKnown reports whether a name is in the change, the tree or recent history.
-// It looks in the cheap places first, so that most messages load no index.
-func isKnown(in *Input, name string) bool {
-	files := in.Change.Change.Files
-	inTexts := func(holds func(text string) bool) bool {
-		return slices.ContainsFunc(files, func(file *gitsrc.File) bool { return holds(file.New.Text) || holds(file.Old.Text) })
+// isInChange reports whether the changed files hold a name. That settles most,
+// so that most messages load no index.
+func isInChange(in *Input, name string) bool {
+	names, words := pathMatcher(name), []string{name}
+	if !isFileName(name) {
+		words = spellings(name)
+	}
+	holds := func(side *gitsrc.Side) bool {
+		return names(side.Path) || slices.ContainsFunc(words, func(word string) bool { return strings.Contains(side.Text, word) })
+	}
+	return slices.ContainsFunc(in.Change.Change.Files, func(file *gitsrc.File) bool { return holds(&file.New) || holds(&file.Old) })
+}
+
+// isInRepository reports whether a name is in the tree or in recent history.
+func isInRepository(in *Input, name string) bool {
+	if isFileName(name) && isMentioned(in, name) ||
+		!isFileName(name) && slices.ContainsFunc(spellings(name), func(word string) bool { return len(in.Before.Mentioning(word)) > 0 }) {
+		return true
 	}
 	names := pathMatcher(name)
-	if inTexts(func(text string) bool { return strings.Contains(text, name) }) ||
-		slices.ContainsFunc(files, func(file *gitsrc.File) bool { return names(file.New.Path) || names(file.Old.Path) }) {
-		return true
-	}
-	if isFileName(name) && isMentioned(in, name) {
-		return true
-	}
-	if !isFileName(name) && slices.ContainsFunc(spellings(name), func(word string) bool {
-		return len(in.Before.Mentioning(word)) > 0 || inTexts(func(text string) bool { return strings.Contains(text, word) })
-	}) {
-		return true
-	}
 	if slices.ContainsFunc(in.History(), func(commit *gitsrc.Past) bool {
 		return strings.Contains(commit.Subject, name) || slices.ContainsFunc(commit.Files, names)
 	}) {
@@ -58,8 +60,13 @@ func pathMatcher(name string) func(file string) bool {
 // spellings are the ways to write one name that a reader takes for the same.
 func spellings(name string) []string {
 	words := outline.Words(name)
+	// A macro pastes a prefix to a name in capitals, and so does a missed space.
+	unprefixed := name
+	if rest := strings.TrimLeft(name[len(words[0]):], "_"); len(words[0]) <= 3 && len(rest) > 4 && rest == strings.ToUpper(rest) {
+		unprefixed = rest
+	}
 	return slices.Compact([]string{
-		name, strings.ToUpper(name[:1]) + name[1:], strings.ToLower(name[:1]) + name[1:], strings.ToLower(name), strings.ToUpper(name),
+		name, unprefixed, strings.ToUpper(name[:1]) + name[1:], strings.ToLower(name[:1]) + name[1:], strings.ToLower(name), strings.ToUpper(name),
 		"_" + name, strings.TrimSuffix(name, "s"), strings.Trim(name, "_"), strings.Join(words, "-"),
 	})
 }
@@ -83,4 +90,58 @@ func isMentioned(in *Input, file string) bool {
 	return slices.ContainsFunc(holders[:min(len(holders), mostOpened)], func(holder string) bool {
 		return slices.ContainsFunc(in.Before.Lines(holder), func(line string) bool { return strings.Contains(line, file) })
 	})
+}
+
+// changedName is a name that a change touches, and the same with no case or separators.
+type changedName struct{ name, letters string }
+
+func lettersOf(name string) string { return strings.Join(outline.Words(name), "") }
+
+// changedNames returns the names of the changed files and declarations, and
+// those on added lines.
+func changedNames(in *Input) (names []changedName) {
+	const most = 5000 // bounds the comparisons in a huge change
+	seen := map[string]bool{}
+	add := func(name string) {
+		if !seen[name] && len(names) < most {
+			seen[name], names = true, append(names, changedName{name, lettersOf(name)})
+		}
+	}
+	for _, file := range in.Files {
+		add(path.Base(file.Path))
+		for _, decl := range slices.Concat(file.Touched, file.Removed) {
+			add(decl.Name)
+		}
+	}
+	for _, file := range in.Files {
+		for _, line := range file.AddedLines() {
+			for name := range outline.Identifiers(line) {
+				add(name)
+			}
+		}
+	}
+	return names
+}
+
+// nearestName returns the changed name that another is a slip for, if any: one
+// letter in seven is wrong at most. Same says that only case and separators differ.
+func nearestName(name string, changed []changedName) (near string, same bool) {
+	letters := lettersOf(name)
+	most := len(letters) / 7
+	if strings.TrimRight(name, "0123456789") != name { // a next version, as open2 is of open
+		most = 0
+	}
+	for _, other := range changed {
+		switch gap := len(letters) - len(other.letters); {
+		case other.letters == letters:
+			return other.name, true
+		case max(gap, -gap) > most:
+		case strings.HasPrefix(letters, other.letters) || strings.HasPrefix(other.letters, letters): // a relative, as openAll is of open
+		default:
+			if edits := levenshtein.ComputeDistance(letters, other.letters); edits <= most {
+				near, most = other.name, edits
+			}
+		}
+	}
+	return near, false
 }

@@ -106,7 +106,7 @@ func TestMessageLongBody(t *testing.T) {
 func TestMessageNamesUnknown(t *testing.T) {
 	expectOfMessages(t, "message-names-unknown", repoWithMessages(t, []string{"Remove readFooter"}), []string{
 		"Add parseHeaders2", "Add parse_footer", "Call flush() first", "Add `frobnicate`", "Add src/footer.go", "Add ParseFooter", "Call parseFooter(text)", "lexer: parse_footer: stop early", "Add it\n\nIt calls p.skipBlanks.",
-		"Add it\n\nreadAll is gone.", "Add it\n\nAll the work is done by parseHeaderLine.",
+		"Add it\n\nreadAll is gone.", "Add it\n\nAll the work is done by parseHeder.", "Speed up parseFooter", "Add it\n\nThe new helper, parse_footer, does the work.",
 		"Add it\n\n* Add parse_footer\n\n* Tidy", "Add it (#7)\n\n* Add parse_footer\n* Tidy", "Add parse_footer (#7)\n\n* Start\n\n* Tidy",
 	}, []string{
 		"Add parseHeader", "Call scanToken()", "Follow docs/old_design.md", "Fill out/report.json", "Replace readFooter", "Split lexer.go",
@@ -117,6 +117,8 @@ func TestMessageNamesUnknown(t *testing.T) {
 		"Add -DSTATIC_BUILD", "Ignore .tool/run_state.lock", "Silence the unused_result warning", "Add it\n\nIt now respects NO_COLOR.",
 		"Add it (#7)\n\n* Add parse_footer\n\n* Inline it", "Log the `buffers` branch", "Use `CRLF`", "Rename the getXYZ tests", "Call someRule()",
 		":nail_care:", "Update fr_FR", "Drop branch more_tests", "Allow parseHeader(list, 'account_id')", "Test the isType functions", "Apply a fix from DoDoEnt", "Add readFixed... helpers",
-		"Add a ?column_contains= filter",
+		"Add a ?column_contains= filter", "Run apiDump", "Add a tutorial [kubeCon]", "Match the style of ReadBuf", "Put names in `backticks`", "Add WithXFromContext",
+		"Add parse_header", "Add it\n\nIt avoids having yet again to add parseHeader2.", "Add it\n\n**Next steps**\n\n- Add parse_footer",
+		"Add it\n\nThe height is bottom - container_top.", "Add it\n\n```md\n```py\nparse_footer()\n```", "fix(thread): restart with SpringContext", "Add it\n\nBenchmark_Parse 119 107", "Add it\n\nAdded a rule (proto_share).",
 	})
 }

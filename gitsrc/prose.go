@@ -12,7 +12,7 @@ func (m *Message) Prose() string {
 		key, _, isField := strings.Cut(trimmed, ": ")
 		switch {
 		case strings.HasPrefix(trimmed, "```"), trimmed == "~~~":
-			fenced = !fenced
+			fenced = !fenced || strings.Trim(trimmed, "`~") != "" // one that names a language never closes
 		case fenced, strings.HasPrefix(line, "    "), strings.HasPrefix(line, "\t"):
 		case strings.HasPrefix(trimmed, ">"), strings.HasPrefix(trimmed, "|"):
 		case isField && strings.HasSuffix(strings.ToLower(key), "-by"):
