@@ -51,6 +51,16 @@ func TestDefectsSeeCallersCalleesAndTypes(t *testing.T) {
 	r.wantShown([]string{"-\t\treturn nil, errMissing", "return user.Name", "return id > 0", "type Store struct", "Go: "}, []string{"unrelated", "Python: "})
 }
 
+func TestAChangeInACallbackIsShownWithItsStatement(t *testing.T) {
+	command := func(index string) gittest.Files {
+		return gittest.Files{"a.go": "package a\n\nvar unrelated = 1\n\nvar root = Command{\n\tRun: func(args []string) {\n\t\tif len(args) == 0 {\n\t\t\treturn\n\t\t}\n" +
+			strings.Repeat("\n\t\tstep()\n", 8) + "\n\t\tname := args[" + index + "]\n\n\t\tgreet(name)\n\t},\n}\n\nvar unrelatedToo = 2\n"}
+	}
+	r := newRig(t, command("0"), criteria.Defects)
+	r.Stage(command("1"))
+	r.wantShown([]string{"len(args) == 0", "greet(name)"}, []string{"unrelated"})
+}
+
 func TestUsersOfWhatIsRemovedAreShown(t *testing.T) {
 	r := newRig(t, gittest.Files{
 		"a.go": "package a\n\nfunc dropped() int {\n\treturn 1\n}\n", "orphan.go": "package a\n\nfunc orphan() {}\n",

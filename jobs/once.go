@@ -43,7 +43,9 @@ func ReportOnce(result *report.Result) {
 }
 
 // echoes maps a check to the analyser's rule that repeats it on its line.
-var echoes = map[string]string{"assertion-always-true": "staticcheck/SA4000", "conflict-marker": "go-build"}
+var echoes = map[string]string{
+	"assertion-always-true": "staticcheck/SA4000", "conflict-marker": "go-build", "new-symbol-unreferenced": "staticcheck/U1000",
+}
 
 // oneCause reports whether a finding says what another in its file does.
 func oneCause(said, other report.Finding) bool {

@@ -92,6 +92,7 @@ func TestOneCauseIsReportedOnce(t *testing.T) {
 		{finding("defects", "wasteful", criteria.Consider, 1, "Unused."), finding(criteria.Static, "ruff/F401", criteria.Consider, 1, ""), "ruff/F401"},
 		{finding("claims", "stale", criteria.MustFix, 2, "Old name."), finding("defects", "wrong-logic", criteria.Consider, 2, "Misnamed."), "stale"},
 		{finding(criteria.Static, "assertion-always-true", criteria.MustFix, 5, ""), finding(criteria.Static, "staticcheck/SA4000", criteria.MustFix, 5, ""), "assertion-always-true"},
+		{finding(criteria.Static, "new-symbol-unreferenced", criteria.Consider, 5, ""), finding(criteria.Static, "staticcheck/U1000", criteria.Consider, 5, ""), "new-symbol-unreferenced"},
 		{finding("tests", "cannot-fail", criteria.MustFix, 9, "No check."), finding(criteria.Static, "test-no-assertion", criteria.Consider, 3, ""), "cannot-fail"},
 		{finding("claims", "unsupported-claim", criteria.Consider, 2, unguarded), finding("defects", "race", criteria.Consider, 7, "Bug: "+unguarded), "race"},
 		{

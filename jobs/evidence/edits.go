@@ -12,12 +12,13 @@ import (
 const (
 	// wholeBytes leaves room for context in a packet. It is some 300 lines.
 	wholeBytes = 12 << 10
-	// In a longer function, only the lines this near to a change are shown.
-	nearInFunction = 30
+	// In a longer function, or in a statement outside any, only the lines this
+	// near to a change are shown.
+	nearInCode = 30
 	// maxEditBytes is where an edit is cut into parts. That may part old lines
 	// from new, so it is better to outgrow a packet first.
 	maxEditBytes = 24 << 10
-	// nearInFile is the context of a change outside any function.
+	// nearInFile is the context of a change in a file with no outline.
 	nearInFile = 10
 	// maxRemovedRun bounds what is shown of one deletion.
 	maxRemovedRun = 120
@@ -156,7 +157,7 @@ func abridge(rows []row, function *outline.Decl) []row {
 	if size <= wholeBytes {
 		return rows
 	}
-	near := nearChanges(rows, nearInFunction, func(int) bool { return true }, row.changed)
+	near := nearChanges(rows, nearInCode, func(int) bool { return true }, row.changed)
 	for i, r := range rows {
 		if !near[i] && (r.Number < function.Start || r.Number > function.Line+2) {
 			rows[i].Mark, rows[i].Text = Omitted, ""
@@ -186,13 +187,16 @@ func nearChanges(rows []row, reach int, open func(at int) bool, changed func(row
 }
 
 // looseRuns groups the changes outside functions. Where there is an outline,
-// context stops at a blank line, so that edits elsewhere leave it unchanged.
+// context takes in the statement around a change, such as a route with its
+// handler, and stops at a blank line after that, so that edits elsewhere leave
+// it unchanged.
 func looseRuns(file *index.File, rows []row) [][]row {
-	open := func(at int) bool {
-		r := rows[at]
-		return r.function == nil && (file.Outline == nil || r.Mark != Kept || strings.TrimSpace(r.Text) != "")
+	reach, between := nearInFile, make([]bool, len(rows))
+	if file.Outline != nil {
+		reach, between = nearInCode, betweenStatements(rows)
 	}
-	near := nearChanges(rows, nearInFile, open, func(r row) bool { return r.function == nil && r.changed() })
+	open := func(at int) bool { return rows[at].function == nil && !between[at] }
+	near := nearChanges(rows, reach, open, func(r row) bool { return r.function == nil && r.changed() })
 	var runs [][]row
 	for at, r := range rows {
 		if near[at] && (at == 0 || !near[at-1]) {
@@ -203,6 +207,19 @@ func looseRuns(file *index.File, rows []row) [][]row {
 		}
 	}
 	return runs
+}
+
+// betweenStatements marks the old blank lines that come before a line at the margin.
+func betweenStatements(rows []row) []bool {
+	between, indented := make([]bool, len(rows)), false
+	for at, r := range slices.Backward(rows) {
+		if strings.TrimSpace(r.Text) != "" {
+			indented = r.Text[0] == ' ' || r.Text[0] == '\t'
+		} else {
+			between[at] = r.Mark == Kept && !indented
+		}
+	}
+	return between
 }
 
 // editsOf makes one edit of the rows, or several if they are too many for one.

@@ -70,7 +70,7 @@ func TestAHugeFunctionIsShownNearItsChanges(t *testing.T) {
 	before := "package a\n\nfunc huge(n int) {\n" + body.String() + "}\n"
 	_, edits := editsBetween(before, strings.Replace(before, "step(900)", "skip(900)", 1))
 	shown := edits[0].Render("item", true)
-	if len(edits) != 1 || len(edits[0].Lines) > 3*nearInFunction || !strings.Contains(shown, "func huge(n int)") || !strings.Contains(shown, "904+\tskip(900)") {
+	if len(edits) != 1 || len(edits[0].Lines) > 3*nearInCode || !strings.Contains(shown, "func huge(n int)") || !strings.Contains(shown, "904+\tskip(900)") {
 		t.Errorf("%d edits, the first:\n%s", len(edits), shown)
 	}
 }

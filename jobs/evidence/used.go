@@ -57,7 +57,7 @@ func (s *Source) Used(edit Edit) []Excerpt {
 	excerpts := make([]Excerpt, min(len(refs), maxUsed))
 	for i := range excerpts {
 		if refs[i].Kind == outline.Type && refs[i].End-refs[i].Start > wholeTypeLines {
-			excerpts[i] = s.membersOf(refs[i], members)
+			excerpts[i] = s.membersOf(refs[i], members, edit)
 		} else {
 			excerpts[i] = s.Declaration(s.After, refs[i], maxCalleeLines)
 		}
@@ -66,10 +66,6 @@ func (s *Source) Used(edit Edit) []Excerpt {
 }
 
 func (s *Source) ranked(p place, edit Edit, uses []use, weights map[use]int) []index.Ref {
-	shown := map[int]bool{}
-	for _, line := range edit.Lines {
-		shown[line.Number] = shown[line.Number] || line.Mark != Removed
-	}
 	var refs []index.Ref
 	ranks := map[*outline.Decl]int{}
 	for _, u := range uses {
@@ -78,7 +74,7 @@ func (s *Source) ranked(p place, edit Edit, uses []use, weights map[use]int) []i
 			continue
 		}
 		for _, ref := range meant {
-			if ranks[ref.Decl] > 0 || ref.Path == edit.Path && shown[ref.Line] {
+			if ranks[ref.Decl] > 0 || edit.shows(ref.Path, ref.Line) {
 				continue
 			}
 			refs, ranks[ref.Decl] = append(refs, ref), weights[u]
@@ -97,6 +93,10 @@ func (s *Source) ranked(p place, edit Edit, uses []use, weights map[use]int) []i
 	return refs
 }
 
+func (e Edit) shows(path string, number int) bool {
+	return path == e.Path && slices.ContainsFunc(e.Lines, func(line Line) bool { return line.Number == number && line.Mark != Removed })
+}
+
 // touches reports whether the change edits a declaration of the new tree.
 func (s *Source) touches(path string, decl *outline.Decl) bool {
 	file := s.File(path)
@@ -104,8 +104,9 @@ func (s *Source) touches(path string, decl *outline.Decl) bool {
 }
 
 // membersOf shows a long type by its heading and by the lines that declare or
-// first set the members in use, each with the comment above it.
-func (s *Source) membersOf(ref index.Ref, members map[string]bool) Excerpt {
+// first set the members in use, each with the comment above it. What the edit
+// shows is not repeated.
+func (s *Source) membersOf(ref index.Ref, members map[string]bool, edit Edit) Excerpt {
 	lines := s.Lines(s.After, ref.Path)
 	functions := functionsByLine(ref.Outline, len(lines))
 	comments := map[int]bool{}
@@ -118,7 +119,7 @@ func (s *Source) membersOf(ref index.Ref, members map[string]bool) Excerpt {
 			continue
 		}
 		for u := range usesIn(lines[line-1]) {
-			if members[u.name] {
+			if members[u.name] && !edit.shows(ref.Path, line) {
 				if wanted[line] = true; comments[line-1] {
 					wanted[line-1] = true
 				}
