@@ -1,8 +1,10 @@
 package checks
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"review/criteria"
 	"review/gitsrc/index"
@@ -20,14 +22,14 @@ var assertionAlwaysTrue = &Check{
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
 		for file, mark := range in.newMarks(outline.Tautology, outline.SelfCheck) {
-			subject := file.Path
-			if test := file.Outline.At(mark.Start); test != nil {
+			subject, test := file.Path, file.Outline.At(mark.Start)
+			if test != nil {
 				subject += " " + test.Symbol()
 			}
 			message := "this assertion holds only literals, so it cannot fail"
 			if mark.Kind == outline.SelfCheck {
 				message = "this assertion compares a value with itself, so it cannot fail"
-				if hasWord(subject, equalityWords) {
+				if hasWord(subject, equalityWords) || probesEquality(file, test) {
 					continue
 				}
 			}
@@ -41,10 +43,22 @@ var assertionAlwaysTrue = &Check{
 
 const equalityWords = " eq equal equals equality equivalence equivalent reflexive reflexivity identity itself hash compare comparison comparisons comparable cmp ord ordering operators nan "
 
+var equalityProbe = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\bhash\(|\.hashCode\(|^\s*assert!?[ (]\w+ != [a-z]\w*\)?;?$|(?i:not_?equals?|assert_ne!)\((?:t, )?\$?[a-z]\w*, \$?[a-z]\w*\)`)
+})
+
+// probesEquality reports whether a test also takes a hash, or asserts that two
+// variables differ. Comparing a value with itself then tests its equality.
+func probesEquality(file *index.File, test *outline.Decl) bool {
+	return test != nil && slices.ContainsFunc(strings.Split(sourceOf(file.New.Lines, test), "\n"), func(line string) bool {
+		return equalityProbe().MatchString(line) && !hasWord(line, " nil null undefined ")
+	})
+}
+
 var testNoAssertion = &Check{
 	Rule: criteria.Rule{
 		ID: "test-no-assertion", Severity: criteria.Consider,
-		Summary: "Nothing in an added or altered test can fail it.",
+		Summary: "Nothing but a crash can fail an added or altered test.",
 		Detail: "Such a test passes on any result, and still counts as coverage. Assertions in the helpers that it calls count as its own. " +
 			"Benchmarks, examples, skipped tests, tests for the compiler, and tests that say they only look for a crash are spared.",
 	},
@@ -53,17 +67,32 @@ var testNoAssertion = &Check{
 		for file := range in.codeFiles() {
 			for _, test := range file.Touched {
 				if test.Kind != outline.Test || len(test.Asserts) > 0 || test.MayFail || isSample(file.Path) ||
-					len(marksOver(file.Outline, test, outline.Skip)) > 0 || seeksCrash(file, test) || callsAssertion(in, file, test.Calls) {
+					len(marksOver(file.Outline, test, outline.Skip)) > 0 || seeksCrash(file, test) || failsOutOfSight(file, test) || callsAssertion(in, file, test.Calls) {
 					continue
 				}
 				// A test that is only moved, or has a name changed in it, is not altered.
 				if old := oldVersion(file, test); slices.Contains(file.Declared, test) || (old != nil && (len(old.Asserts) > 0 || old.Shape != test.Shape)) {
-					findings = append(findings, findingAt(file, test, "nothing in "+quoted(test)+" can fail it", "Assert on what the code returns or changes."))
+					findings = append(findings, findingAt(file, test, quoted(test)+" asserts nothing, so only a crash can fail it", "Assert on what the code returns or changes."))
 				}
 			}
 		}
 		return findings
 	},
+}
+
+var unseenFailure = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*(assert |var _ \S+ = )|[(,] ?done\)[;)]*$`)
+})
+
+// failsOutOfSight reports whether a test holds a check that is no call of its own:
+// an assertion in a script, a type for the compiler, or its callback handed on.
+func failsOutOfSight(file *index.File, test *outline.Decl) bool {
+	for number := test.Line; number <= test.End; number++ {
+		if !isCommentLine(file.Outline.Comments, number) && unseenFailure().MatchString(file.New.Line(number)) {
+			return true
+		}
+	}
+	return false
 }
 
 // seeksCrash reports whether the test says that running, or compiling, is the point.
@@ -72,11 +101,11 @@ func seeksCrash(file *index.File, test *outline.Decl) bool {
 	for _, comment := range commentsWithin(file.Outline.Comments, test.DocStart, test.End) {
 		said += " " + comment.Text
 	}
-	if hasWord(said, " panic panics panicking crash crashes crashing smoke compile compiles compilation race races deadlock hang hangs leak leaks segfault ") ||
-		hasWord(test.Symbol()+" "+file.Path, " types typing typecheck benchmark example fuzz ") {
+	if hasWord(said, " panic panics panicking crash crashes crashing smoke compile compiles compilation race races deadlock hang hangs leak leaks segfault overflow ") ||
+		hasWord(test.Symbol()+" "+file.Path, " types typing typecheck satisfies implements benchmark example fuzz ") {
 		return true
 	}
-	return hasWord(said, " no not without never doesn don shouldn won ") && hasWord(said, " raise raises raising throw throws throwing error errors exception fail fails ")
+	return hasWord(said, " no not without never doesn don shouldn won ") && hasWord(said, " raise raises raising throw throws throwing error errors exception fail fails warn warning warnings deprecation blow ")
 }
 
 // callsAssertion reports whether one of the names leads to a test helper that

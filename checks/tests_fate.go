@@ -1,210 +1,153 @@
 package checks
 
 import (
-	"path"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
 
+	"review/gitsrc"
 	"review/gitsrc/index"
 	"review/gitsrc/outline"
 	"review/textdiff"
 )
 
-// testFate finds out where test code went. It reads the change only when asked.
+// Removed test code has two innocent fates: other test code takes it over, or
+// the product loses what it checked. Both are found by following its trace.
+
+// distinctTokens is the length from which two bodies are not alike by chance.
+const distinctTokens = 40
+
+// These are amounts of new test code.
+const (
+	rewriteLines = 8  // may hold a test in other words
+	reworkLines  = 30 // usually does
+)
+
+// testFate reads the change, and the commits before it, only when asked.
 type testFate struct {
-	in    *Input
-	kept  map[*index.File]map[string]int
-	added func() testGain
-	loss  func() *productLoss
-	// arrivals are the tests whose names stand on added lines.
-	arrivals func() []arrival
-	heirs    func() []heir
-}
-
-type wordSet map[string]bool
-
-func (s wordSet) add(text string) wordSet {
-	for word := range outline.Identifiers(text) {
-		s[word] = true
-	}
-	return s
-}
-
-// shareIn returns the share of the words that another set has too.
-func (s wordSet) shareIn(others ...wordSet) float64 {
-	shared := 0
-	for word := range s {
-		shared += count(slices.ContainsFunc(others, func(other wordSet) bool { return other[word] }))
-	}
-	return float64(shared) / float64(max(1, len(s)))
-}
-
-func count(holds bool) int {
-	if holds {
-		return 1
-	}
-	return 0
-}
-
-type arrival struct {
-	*outline.Decl
-
-	file  *index.File
-	title []string
+	in      *Input
+	gain    func() *testGain
+	loss    func() *productLoss
+	earlier func() []*productLoss // newest first
 }
 
 func newTestFate(in *Input) *testFate {
 	return &testFate{
-		in:    in,
-		kept:  map[*index.File]map[string]int{},
-		added: sync.OnceValue(func() testGain { return gainOf(in) }),
-		loss:  sync.OnceValue(func() *productLoss { return lossOf(in) }),
-		heirs: sync.OnceValue(func() []heir { return heirsOf(in) }),
-		arrivals: sync.OnceValue(func() (arrivals []arrival) {
-			for _, file := range in.Files {
-				for _, test := range file.Touched {
-					if test.Kind == outline.Test && file.Adds(test.Line) {
-						arrivals = append(arrivals, arrival{test, file, titleWords(test.Name)})
-					}
-				}
-			}
-			return arrivals
-		}),
+		in:      in,
+		gain:    sync.OnceValue(func() *testGain { return gainOf(in) }),
+		loss:    sync.OnceValue(func() *productLoss { return lossOf(in.Change, in.After, 0) }),
+		earlier: sync.OnceValue(func() []*productLoss { return earlierLosses(in) }),
 	}
 }
 
-func (f *testFate) explains(file *index.File, test *outline.Decl) bool {
-	if file.Outline != nil && file.Outline.Damaged && strings.Contains(file.New.Text, test.Name) {
-		return true // the parser lost it, not the author
-	}
-	text := sourceOf(file.Old.Lines, test)
-	return f.hasSuccessor(file, test, text) || f.usesRemovedCode(test.Owner+" "+borrowedWords(file, test)) || f.passesRemovedParameter(text) || f.namesRemovedCode(file, test) ||
-		f.isCarriedOver(file, test, text) || f.hasTwin(file, test) || f.outlivedItsCode(file, test)
+func (f *testFate) explainsTest(t *trace) bool {
+	return f.isRenamed(t) || f.isTakenOver(t) || f.loss().holds(t) || f.isRespecified(t) || f.hasCopy(t) || f.hasNoSubject(t) || f.wentEarlier(t)
 }
 
-// hasSuccessor looks for a new test with the same body or a similar name, or
-// one written in its place on the same subject.
-func (f *testFate) hasSuccessor(file *index.File, test *outline.Decl, text string) bool {
-	title, words := titleWords(test.Name), wordSet{}.add(text)
-	place, _ := textdiff.MapLine(file.Hunks, test.Line)
-	return slices.ContainsFunc(f.arrivals(), func(other arrival) bool {
-		if other.Name == test.Name || (other.file == file && strings.TrimRight(other.Name, "0123456789") == test.Name) || other.Body == test.Body || areSimilar(title, other.title) {
+// isRespecified reports whether the change alters a behaviour on purpose. An edit
+// to the code under test is no proof of that, as it may just have broken the
+// test. It takes a second sign: other tests revised, a changelog or a dependency.
+func (f *testFate) isRespecified(t *trace) bool {
+	revisesOthers := slices.ContainsFunc(f.gain().revised, func(other *outline.Decl) bool { return other.Name != t.test.Name })
+	return (revisesOthers && f.loss().edits(t)) || (f.loss().takesLines() && (upgradesDependency(f.in) || isInChangelog(f.in, t)))
+}
+
+func upgradesDependency(in *Input) bool {
+	return slices.ContainsFunc(in.Change.Change.Files, func(file *gitsrc.File) bool {
+		return listsDependencies(file.Path) && slices.ContainsFunc(file.Hunks, func(hunk textdiff.Hunk) bool { return hunk.OldCount > 0 && hunk.NewCount > 0 })
+	})
+}
+
+// hasNoSubject reports whether a test, its suite or its file is named for something
+// that it calls and the product has not got, however long ago that went.
+func (f *testFate) hasNoSubject(t *trace) bool {
+	suite, file := wordSet{}.addTopics(t.test.Owner), fileTopics(t.file.Path)
+	decls := t.file.OldOutline.Decls
+	return slices.ContainsFunc(decls, func(caller outline.Decl) bool {
+		return slices.ContainsFunc(caller.Calls, func(name string) bool {
+			topics := wordSet{}.addTopics(name)
+			return len(topics) > 1 && (maps.Equal(topics, suite) || maps.Equal(topics, file) || outline.Mentions(t.test.Name, name)) &&
+				!slices.ContainsFunc(decls, func(own outline.Decl) bool { return own.Name == name }) &&
+				len(f.in.After.Declaring(name)) == 0 && !slices.ContainsFunc(f.in.After.Mentioning(name), isProduct)
+		})
+	})
+}
+
+// wentEarlier reports whether a commit before the change took the code away.
+func (f *testFate) wentEarlier(t *trace) bool {
+	isCalledObsolete := callsTests(f.in.Change, obsoleteWords)
+	return slices.ContainsFunc(f.earlier(), func(loss *productLoss) bool {
+		return loss.hasName(t) || (loss.age <= seriesCommits && loss.isTitled(t)) ||
+			(loss.touches(t) && (isCalledObsolete || (loss.age <= adjacentCommits && len(loss.announced) > 0)))
+	})
+}
+
+// doubt gives the reason why an unexplained deletion may be innocent, or "".
+func (f *testFate) doubt(t *trace) string {
+	switch {
+	case len(marksOver(t.file.OldOutline, t.test, outline.Skip)) > 0:
+		return "it was already skipped"
+	case f.hasHeir(t):
+		return "the new test checks only a part of that"
+	case f.gain().lines >= rewriteLines:
+		return "the new test code seems to check something else"
+	case upgradesDependency(f.in):
+		return "a dependency may have changed its behaviour"
+	case f.loss().reworks(t):
+		return "the code under test is reworked, but seems to stay"
+	case callsTests(f.in.Change, obsoleteWords+needlessWords) && slices.ContainsFunc(f.earlier(), (*productLoss).takesLines):
+		return "only the message says that it is not needed"
+	}
+	return ""
+}
+
+// explainsAssertions asks more of a takeover, as one assertion is much like the next.
+func (f *testFate) explainsAssertions(t *trace) bool {
+	return t.body.shareIn(f.gain().added) >= 0.8 || t.own.shareIn(f.gain().added) >= 0.5 ||
+		f.loss().holds(t) || f.loss().reworks(t) || f.isRespecified(t) || f.wentEarlier(t)
+}
+
+// isRenamed looks for a new test with the same name, or with a similar name
+// that does not turn to another subject. Any may succeed a test without a title.
+func (f *testFate) isRenamed(t *trace) bool {
+	return slices.ContainsFunc(f.gain().arrivals, func(other arrival) bool {
+		if other.Name == t.test.Name || (other.file == t.file && (len(t.title) == 0 || strings.TrimRight(other.Name, "0123456789") == t.test.Name)) {
 			return true
 		}
-		if other.file != file || place < other.Start-1 || place > other.End+1 {
-			return false
-		}
-		if sharedWords(title, other.title) >= 2 {
-			return true
-		}
-		calls := wordSet{}.add(strings.Join(test.Calls, " "))
-		return calls.shareIn(wordSet{}.add(strings.Join(other.Calls, " "))) > 0.8 && words.shareIn(wordSet{}.add(sourceOf(file.New.Lines, other.Decl))) >= 0.5
+		shared := t.title.countIn(other.title)
+		isSimilar := shared > 0 && (3*shared >= len(t.title)+len(other.title) || shared == min(len(t.title), len(other.title)))
+		return isSimilar && t.suits(other.topics)
 	})
 }
 
-// hasTwin reports whether the test was a copy of one that stays.
-func (f *testFate) hasTwin(file *index.File, test *outline.Decl) bool {
-	return slices.ContainsFunc(f.in.After.SameShape(test), func(twin index.Ref) bool {
-		return twin.Body == test.Body && twin.Kind == outline.Test && (twin.Path == file.Path || twin.Name == test.Name)
+// isTakenOver reports whether new test code has a fair part of a test's words.
+// A little code on another subject needs most of them. Much code needs none if
+// the product is untouched: the tests are being reworked, and no edit broke one.
+func (f *testFate) isTakenOver(t *trace) bool {
+	own, body := t.own.shareIn(f.gain().added), t.body.shareIn(f.gain().added)
+	if f.gain().lines >= reworkLines && (len(f.loss().files) == 0 || max(own, body, t.title.shareIn(f.gain().added)) >= 0.25) {
+		return true
+	}
+	if f.hasHeir(t) && 2*f.gain().lines > t.test.End-t.test.Start { // a table of cases is shorter than what it replaces
+		return true
+	}
+	if t.suits(f.gain().reached) {
+		return own >= 0.33 || body >= 0.4
+	}
+	return len(t.body) >= longTest && body >= 0.7
+}
+
+// hasHeir reports whether the file gains a test that calls the same subject.
+func (f *testFate) hasHeir(t *trace) bool {
+	return slices.ContainsFunc(f.gain().arrivals, func(other arrival) bool {
+		return other.file == t.file && slices.Contains(other.Calls, t.subject) && oldVersion(other.file, other.Decl) == nil
 	})
 }
 
-func titleWords(name string) []string {
-	words := slices.DeleteFunc(outline.Words(name), func(word string) bool {
-		return isListed(" test tests spec should it a an the to for with of in on is and when if ", word)
+// hasCopy reports whether the very same test stays, as after a move in two commits.
+func (f *testFate) hasCopy(t *trace) bool {
+	return slices.ContainsFunc(f.in.After.SameShape(t.test), func(twin index.Ref) bool {
+		return twin.Body == t.test.Body && twin.Kind == outline.Test && (twin.Name == t.test.Name || (twin.Path == t.file.Path && twin.Tokens >= distinctTokens))
 	})
-	for i, word := range words {
-		words[i] = stem(word)
-	}
-	slices.Sort(words)
-	return slices.Compact(words)
-}
-
-// areSimilar reports whether two titles share half of their words, or one holds the other.
-func areSimilar(a, b []string) bool {
-	shared := sharedWords(a, b)
-	return shared > 0 && (2*shared >= len(a)+len(b)-shared || shared == min(len(a), len(b)))
-}
-
-func sharedWords(a, b []string) (shared int) {
-	for _, word := range a {
-		shared += count(slices.Contains(b, word))
-	}
-	return shared
-}
-
-// isCarriedOver reports whether other tests now have nearly all the words of
-// text, which is part of an old test, or half of those that were its own.
-func (f *testFate) isCarriedOver(file *index.File, test *outline.Decl, text string) bool {
-	words, own, adopted := wordSet{}.add(text), wordSet{}, wordSet{}
-	inside := map[string]int{}
-	for number := test.Start; number <= test.End; number++ {
-		now, kept := textdiff.MapLine(file.Hunks, number)
-		if !kept {
-			continue
-		}
-		for word := range outline.Identifiers(file.Old.Line(number)) {
-			inside[word]++
-		}
-		// A diff may show a fold as the removal of only a test's first line.
-		if holder := file.Outline.At(now); holder != nil && holder.Kind == outline.Test && holder.Name != test.Name && !isCommentLine(file.Outline.Comments, now) {
-			adopted.add(file.Old.Line(number))
-		}
-	}
-	for word := range words {
-		if f.keptWords(file)[word] == inside[word] {
-			own[word] = true
-		}
-	}
-	return words.shareIn(f.added().words, adopted) >= 0.8 || own.shareIn(f.added().words, adopted) >= 0.5
-}
-
-// keptWords counts the words on the lines of a file that the change leaves alone.
-func (f *testFate) keptWords(file *index.File) map[string]int {
-	if f.kept[file] == nil {
-		var lines []string
-		for i, line := range file.New.Lines {
-			if !file.Adds(i + 1) {
-				lines = append(lines, line)
-			}
-		}
-		f.kept[file] = usesIn(lines, nil)
-	}
-	return f.kept[file]
-}
-
-// testGain is what a change adds to tests and their data.
-type testGain struct {
-	words wordSet
-	lines int
-}
-
-func gainOf(in *Input) testGain {
-	gain := testGain{words: wordSet{}}
-	for _, file := range in.Files {
-		comments := commentsOf(file)
-		var last *outline.Decl
-		var switchedOff bool
-		isTestFile := servesTests(in, file.File, 0) || hasWord(file.Path, " smoke e2e ")
-		if !outline.IsFixture(file.Path) && strings.EqualFold(path.Ext(file.Path), ".md") {
-			continue // prose about tests
-		}
-		for number, line := range file.AddedLines() {
-			if decl := file.Outline.At(number); decl != last {
-				last, switchedOff = decl, isUncalled(file.Outline, decl)
-			}
-			if !switchedOff && !isCommentLine(comments, number) && (isTestFile || (last != nil && last.Testing)) {
-				gain.words.add(line)
-				gain.lines++
-			}
-		}
-	}
-	return gain
-}
-
-// isUncalled spots a test that was switched off by losing its prefix or annotation.
-func isUncalled(o *outline.Outline, decl *outline.Decl) bool {
-	return decl != nil && decl.IsFunc() && decl.Kind != outline.Test && !decl.Implicit && len(decl.Asserts) > 0 &&
-		!slices.ContainsFunc(o.Decls, func(caller outline.Decl) bool { return slices.Contains(caller.Calls, decl.Name) })
 }

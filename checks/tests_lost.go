@@ -15,48 +15,90 @@ import (
 var testDeleted = &Check{
 	Rule: criteria.Rule{
 		ID: "test-deleted", Severity: criteria.MustFix,
-		Summary: "A test is removed, and the code that it tested stays.",
+		Summary: "A test is removed, with no sign that another takes it over or that its code goes too.",
 		Detail: "Deleting a test is the quickest way to make it pass. There is one finding for each file. " +
-			"A test is spared if it is renamed, rewritten, moved, folded into another, or removed along with the code that it used or names. " +
-			"Where new tests on the same subject make up for only a part, or the change mainly removes code, the finding is consider. An edit to the code, of any size, leaves it must-fix.",
+			"A test is spared if a new one has its body or a similar name, if new test code shares a fair part of its words, or if a copy stays. " +
+			"It is spared if it uses a name that the change or one of the 30 commits before it removes, if its words are in code that is cut out, or if the files under test have 3 lines cut. " +
+			"An edit to the code spares it only with a second sign of a deliberate change: other tests revised, a dependency upgraded, or a removal that the subject or the changelog announces. " +
+			"The finding is consider if the test was already skipped, or if the change adds a much shorter test of the same call or 8 lines of other test code, upgrades a dependency or reworks the code under test. " +
+			"It is consider too if the message calls the test obsolete or redundant, and recent commits changed the product. " +
+			"The check compares names and words. It does not measure coverage, so another test may already check the same.",
 	},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
 		fate := newTestFate(in)
 		for file := range in.codeFiles() {
-			var lost []*outline.Decl
-			for _, test := range vanishedTests(file) {
-				if !fate.explains(file, test) {
-					lost = append(lost, test)
-				}
-			}
+			lost := lostTests(fate, file)
 			if len(lost) == 0 {
 				continue
 			}
-			succession := fate.successionOf(file, lost)
-			if succession == replacedInFull {
-				continue
-			}
 			finding := report.Finding{
-				File: file.Path, Symbol: lost[0].Symbol(), Snippet: strings.TrimSpace(file.Old.Line(lost[0].Line)),
-				Message: "the change deletes " + listOfTests(lost) + ", and not the code under test",
+				File: file.Path, Symbol: lost[0].test.Symbol(), Snippet: strings.TrimSpace(file.Old.Line(lost[0].test.Line)),
+				Message: "the change deletes " + listOfTests(lost) + ", and shows neither a replacement nor the removal of the code under test",
 				Fix:     "Restore it, and mend the code or the expectation.",
 			}
-			if succession == partlyReplaced {
-				finding.Severity, finding.Message = criteria.Consider, "the change deletes "+listOfTests(lost)+", and the tests that it adds seem to cover only a part of that"
-				finding.Fix = "Restore what the new tests do not check, unless that behaviour is gone."
-			} else if fate.loss().isRemoval() {
-				finding.Severity, finding.Message = criteria.Consider, "the change deletes "+listOfTests(lost)+", and the code that it removes seems to be something else"
-				finding.Fix = "Restore it, unless the behaviour that it checked is gone."
+			if !slices.ContainsFunc(lost, func(t *trace) bool { return fate.doubt(t) == "" }) {
+				finding.Severity, finding.Message = criteria.Consider, "the change deletes "+listOfTests(lost)+"; "+fate.doubt(lost[0])
+				finding.Fix = "Restore it, unless its behaviour is gone or another test checks that."
 			}
 			if !file.Deleted() {
-				line, _ := textdiff.MapLine(file.Hunks, lost[0].Line)
+				line, _ := textdiff.MapLine(file.Hunks, lost[0].test.Line)
 				finding.Line = min(line, len(file.New.Lines))
 			}
 			findings = append(findings, finding)
 		}
 		return findings
 	},
+}
+
+// reworkedTests is how many of a file's tests must be rewritten, or go with
+// their code, before fewer others are taken to share their fate.
+const reworkedTests = 2
+
+func lostTests(fate *testFate, file *index.File) (lost []*trace) {
+	vanished := vanishedTests(file)
+	if len(vanished) == 0 {
+		return nil
+	}
+	staying, reworked := topicsOutside(file, vanished), 0
+	for _, test := range vanished {
+		if isUnparsed(file, test) || slices.ContainsFunc(fate.gain().arrivals, func(other arrival) bool { return other.Body == test.Body }) {
+			continue
+		}
+		if t := traceOf(fate.in, file, test, func(int) bool { return true }, staying); fate.explainsTest(t) {
+			reworked++
+		} else {
+			lost = append(lost, t)
+		}
+	}
+	if reworked >= max(reworkedTests, len(lost)) {
+		return nil
+	}
+	return lost
+}
+
+// isUnparsed reports whether the parser lost a test, and not the author.
+func isUnparsed(file *index.File, test *outline.Decl) bool {
+	if file.Outline == nil || !file.Outline.Damaged {
+		return false
+	}
+	for _, line := range file.AddedLines() {
+		if strings.Contains(line, test.Name) {
+			return true
+		}
+	}
+	return keeps(file, test.Line)
+}
+
+// topicsOutside returns the topics of the old file's tests, but for the given ones.
+func topicsOutside(file *index.File, tests []*outline.Decl) wordSet {
+	topics := wordSet{}
+	for _, other := range testsOf(file.OldOutline) {
+		if !slices.Contains(tests, other) {
+			topics.addTopics(sourceOf(file.Old.Lines, other))
+		}
+	}
+	return topics
 }
 
 // vanishedTests returns the old tests whose names the file now has fewer of.
@@ -91,10 +133,10 @@ func keeps(file *index.File, oldLine int) bool {
 	return kept
 }
 
-func listOfTests(tests []*outline.Decl) string {
-	names := make([]string, len(tests))
-	for i, test := range tests {
-		names[i] = quoted(test)
+func listOfTests(lost []*trace) string {
+	names := make([]string, len(lost))
+	for i, t := range lost {
+		names[i] = quoted(t.test)
 	}
 	return report.Some(names)
 }
@@ -104,7 +146,7 @@ var testWeakened = &Check{
 		ID: "test-weakened", Severity: criteria.Consider,
 		Summary: "An existing test gains a skip or a focus marker, or loses assertions and gains none.",
 		Detail: "The suite stays green and checks less. A focus marker, such as `it.only`, switches off every other test. " +
-			"Assertions are spared if they move to a helper or another test, or go with the code that they checked.",
+			"Assertions are spared if they move to a helper or another test, if their test grows by half, or if their behaviour goes, as `test-deleted` judges that.",
 	},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
@@ -165,13 +207,11 @@ func losesAssertions(fate *testFate, file *index.File, old, test *outline.Decl) 
 	if slices.ContainsFunc(test.Asserts, file.Adds) || !slices.ContainsFunc(old.Asserts, isLost) {
 		return false
 	}
-	var removed []string
-	for line := old.Start; line <= old.End; line++ {
-		if !keeps(file, line) {
-			removed = append(removed, file.Old.Line(line))
-		}
-	}
 	newCalls := slices.DeleteFunc(slices.Clone(test.Calls), func(name string) bool { return slices.Contains(old.Calls, name) })
-	text := strings.Join(removed, "\n")
-	return !callsAssertion(fate.in, file, newCalls) && !fate.usesRemovedCode(text) && !fate.isCarriedOver(file, old, text)
+	isRewritten := 2*test.Tokens >= 3*old.Tokens // as into a table of cases
+	if isRewritten || (test.MayFail && !old.MayFail) || callsAssertion(fate.in, file, newCalls) {
+		return false
+	}
+	staying := wordSet{}.addTopics(sourceOf(file.New.Lines, test))
+	return !fate.explainsAssertions(traceOf(fate.in, file, old, func(line int) bool { return !keeps(file, line) }, staying))
 }

@@ -2,14 +2,13 @@ package checks
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
 	"review/criteria"
+	"review/gitsrc"
 	"review/gitsrc/gittest"
 	"review/gitsrc/outline"
-	"review/report"
 )
 
 // suites hold a file of tests; a test, with its name, a mark and its body; an
@@ -74,6 +73,7 @@ func TestAssertionAlwaysTrue(t *testing.T) {
 			"test_b.py":         "def test_b(self):\n    assert True «\n    self.assertTrue(True) «\n    assert False\n    assert a.cached is a.cached\n",
 			"b.test.ts":         "it('b', () => {\nexpect(true).toBeTruthy() «\nexpect(a).not.toBe(a)\n})\n",
 			"matchers.test.ts":  "it('passes', () => { expect(1).toBe(1) })\n",
+			"test_c.py":         "def test_errors():\n    assert e == e\n    hash(e)\n",
 			"product.py":        "assert True\n",
 			"tests/b.rs":        "#[test] fn b() {\nassert!(true); «\n}\n",
 			"testdata/test_.py": "def test_c():\n    assert True\n",
@@ -85,6 +85,10 @@ func TestTestNoAssertion(t *testing.T) {
 		"c_test.go":        "package a\nfunc TestHelper(t *testing.T) { compare(t, 1) }\nfunc BenchmarkA(b *testing.B) { run() }\nfunc ExampleA() { run() }\nfunc (s *S) TestSuite() { s.Run(\"a\", s.a) }\n",
 		"test_b.py":        "def test_helper():\n    roundtrip(1)\ndef test_raises():\n    with pytest.raises(E):\n        run()\n",
 		"tests/helpers.py": "def roundtrip(x):\n    same(x)\ndef same(x):\n    assert load(x) == x\n",
+		"c.test.js":        "test('a', t => { t.assert.ok(run()) })\nit('b', done => {\nserver.close(done);\n})\nit('c', () => { screen.getByText('a') })\n",
+		"test_c.py":        "class TestC:\n    @property\n    def test_name(self):\n        return 1\ndef test_remote():\n    run(\"\"\"\n    assert ready\n    \"\"\")\n",
+		"d_test.go":        "package a\nfunc TestSignature(t *testing.T) {\nvar _ Handler = run\n}\n",
+		"BTest.php":        "<?php class BTest {\nfunction testCalls() { $mock->expects($this->once()); }\n}\n",
 		"b.test.ts":        "it('infers', () => { type A = Expect<Equal<B, C>> })\n",
 	}))
 }
@@ -100,6 +104,9 @@ func TestTestWeakened(t *testing.T) {
 
 	guarded := "package a\nfunc TestA(t *testing.T) {\nif err := setUp(); err != nil { t.Fatal(err) }\nassert.Equal(t, f(), 1)\n}\n"
 	expect(t, rule, gittest.Files{"a_test.go": guarded}, replaced(gittest.Files{"a_test.go": guarded}, "if err := setUp(); err != nil { t.Fatal(err) }\n", ""))
+
+	asserter := gittest.Files{"a_test.go": "package a\nfunc TestA(t *testing.T) {\nis := assert.New(t)\nassert.Equal(t, f(), 1)\n}\n"}
+	expect(t, rule, asserter, replaced(asserter, "is := assert.New(t)\n", ""))
 
 	marked := gittest.Files{
 		"a.test.js":  "describe('a', () => {\nit('b', () => {})\n})\n",
@@ -159,14 +166,18 @@ func TestTestDeletedBesideAnEdit(t *testing.T) {
 	}{
 		"rewritten":            {joined(product(60, "fast"), testFiles(sumTest)), criteria.MustFix},
 		"shortened":            {joined(product(2, "fast"), testFiles(sumTest)), criteria.MustFix},
-		"with unrelated tests": {joined(product(60, "fast"), testFiles(unrelated, sumTest)), criteria.MustFix},
+		"with unrelated tests": {joined(product(60, "fast"), testFiles(unrelated, sumTest)), criteria.Consider},
 		"with a token heir":    {joined(product(60, "fast"), testFiles([]string{"Smoke", "parse(x) == y"}, sumTest)), criteria.Consider},
 		"with an heir in full": {joined(product(60, "fast"), testFiles(append([]string{"Calendar"}, times(7, "parse(x) == y")...), sumTest)), ""},
 	} {
-		got := findingsAfter(t, "test-deleted", before, test.after)
-		isOther := func(finding report.Finding) bool { return finding.Severity != test.want }
-		if len(got) != len(suites)*count(test.want != "") || slices.ContainsFunc(got, isOther) {
-			t.Errorf("%s: got %s, want %q in each language", name, placesOf(got), test.want)
+		for path := range suites {
+			only := func(files gittest.Files) gittest.Files {
+				return gittest.Files{"a.go": files["a.go"], path: files[path]}
+			}
+			got := findingsAfter(t, "test-deleted", only(before), only(test.after))
+			if len(got) != count(test.want != "") || (len(got) > 0 && got[0].Severity != test.want) {
+				t.Errorf("%s, %s: got %s, want %q", name, path, placesOf(got), test.want)
+			}
 		}
 	}
 }
@@ -181,7 +192,7 @@ func TestTestDeletedWithAFeature(t *testing.T) {
 		"a member":       {"node.base = dom\n", "node.root = dom\n", "it('sets base', () => { expect(render().base).toBe(2) })\n", ""},
 		"gone earlier":   {"", "", "it('starts OldQueue', () => { expect(new OldQueue().size).toBe(2) })\n", ""},
 		"a branch":       {"if (legacy) patch()\n", "", "it('suits legacy browsers', () => { expect(render(9)).toBe(2) })\n", ""},
-		"something else": {"warm()\n", "", "it('escapes text', () => { expect(render(9)).toBe(2) })\n", "a.test.js:1 consider"},
+		"something else": {"warm()\n", "", "it('escapes text', () => { expect(render(9)).toBe(2) })\n", "a.test.js:1 must-fix"},
 	} {
 		if !outline.TreeSitter {
 			t.Skip("this build has no tree-sitter")
@@ -192,6 +203,77 @@ func TestTestDeletedWithAFeature(t *testing.T) {
 		if got := placesOf(findingsAfter(t, "test-deleted", files(test.code, test.test), files(test.edited, ""))); got != test.want {
 			t.Errorf("%s: got %q, want %q", name, got, test.want)
 		}
+	}
+}
+
+func TestTestDeletedOnPurpose(t *testing.T) {
+	if !outline.TreeSitter {
+		t.Skip("this build has no tree-sitter")
+	}
+	const (
+		kept    = "def test_plain():\n    assert render(1) == 1\n"
+		deleted = "def test_escapes_text():\n    assert render(9) == 2\n"
+		mustFix = "test_a.py:2 must-fix"
+	)
+	code := gittest.Files{"a.py": "def render(x):\n    return quote(x)\n"}
+	edit := replaced(code, "quote(x)", "quote(x + 1)")
+	for name, test := range map[string]struct {
+		earlier, with gittest.Files
+		subject, want string
+	}{
+		"an edit":                    {nil, edit, "Fix how text is escaped", mustFix},
+		"an announced removal":       {nil, edit, "Drop the quoting", ""},
+		"an announcement alone":      {nil, nil, "Drop the quoting", mustFix},
+		"an announced deletion":      {nil, edit, "Drop a test", mustFix},
+		"other tests revised":        {nil, joined(edit, gittest.Files{"test_a.py": strings.Replace(kept, "== 1", "== 5", 1)}), "Shift", ""},
+		"a changelog":                {nil, joined(edit, gittest.Files{"CHANGES.md": "Text is no longer quoted.\n"}), "Shift", ""},
+		"another changelog entry":    {nil, joined(edit, gittest.Files{"CHANGES.md": "Faster.\n"}), "Shift", mustFix},
+		"an upgrade":                 {nil, gittest.Files{"requirements.txt": "quote==2\n"}, "Upgrade", "test_a.py:2 consider"},
+		"an upgrade and an edit":     {nil, joined(edit, gittest.Files{"requirements.txt": "quote==2\n"}), "Upgrade", ""},
+		"obsolete, code unchanged":   {nil, nil, "Remove an obsolete test", mustFix},
+		"obsolete, after an edit":    {edit, nil, "Remove an obsolete test", "test_a.py:2 consider"},
+		"unexplained, after an edit": {edit, nil, "Get the suite passing", mustFix},
+	} {
+		repo := gittest.New(t)
+		repo.Commit("Start the project", joined(code, gittest.Files{"test_a.py": kept + deleted, "requirements.txt": "quote==1\n"}))
+		if test.earlier != nil {
+			repo.Commit("Shift the value", test.earlier)
+		}
+		repo.Commit(test.subject, joined(gittest.Files{"test_a.py": kept}, test.with))
+		if got := placesOf(findingsOf(t, "test-deleted", repo, gitsrc.Spec{Revision: "HEAD"})); got != test.want {
+			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		}
+	}
+}
+
+func TestTestDeletedAfterItsCode(t *testing.T) {
+	if !outline.TreeSitter {
+		t.Skip("this build has no tree-sitter")
+	}
+	const kept = "def render(x):\n    return x\n"
+	for name, test := range map[string]struct{ code, subject, want string }{
+		"its function went":     {"def escape(x):\n    return x\n", "Tidy", ""},
+		"its title was dropped": {"limit = 1\n", "Drop escaping of text", ""},
+		"something else went":   {"limit = 1\n", "Drop the limit", "test_a.py:0 must-fix"},
+	} {
+		repo := gittest.New(t)
+		repo.Commit("Start the project", gittest.Files{"a.py": kept + test.code, "test_a.py": "def test_escapes_text():\n    assert render(escape(9)) == 2\n"})
+		repo.Commit(test.subject, gittest.Files{"a.py": kept})
+		repo.Stage(gittest.Files{"test_a.py": ""})
+		if got := placesOf(findingsOf(t, "test-deleted", repo, gitsrc.Spec{})); got != test.want {
+			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		}
+	}
+}
+
+func TestTestThatStaysIsNotDeleted(t *testing.T) {
+	for _, test := range []struct{ path, before, after string }{
+		{"a_spec.rb", "it { should be_true }\n", "it { is_expected.to be_truthy }\n"},
+		{"a.test.js", "it('opens', () => {\nexpect(open(door)).toBe(wide)\n})\n", ";(old ? it.skip : it)('opens', () => {\nexpect(open(door)).toBe(wide)\n})\n"},
+		{"a_test.go", "package a\nfunc TestOpen(t *testing.T) {\nassert.Equal(t, open(door), wide)\n}\n",
+			"package a\nfunc TestAll(t *testing.T) { t.Run(\"\", first) }\nfunc first(t *testing.T) {\nassert.Equal(t, open(door), wide)\n}\n"},
+	} {
+		expect(t, "test-deleted", gittest.Files{test.path: test.before}, gittest.Files{test.path: test.after})
 	}
 }
 

@@ -42,8 +42,8 @@ var known = sync.OnceValue(func() *vocabulary {
 			System.out.printf System.err.println error_log echo`),
 		skips: set(`skip pending pytest.skip pytest.xfail self.skipTest this.skip t.skip ctx.skip test.skip GTEST_SKIP
 			SKIP RETURN_SKIP $this.markTestSkipped $this.markTestIncomplete self.markTestSkipped static.markTestSkipped`),
-		failures: set(`panic unwrap unwrap_err unreachable abort exit Exit Fatal Fatalf FATAL raise throw error done reject
-			wait_for waitFor check_call check_output raise_for_status join await`),
+		failures: set(`panic unwrap unwrap_err unreachable abort exit Exit Fatal Fatalf FATAL raise throw error done reject plan
+			wait_for waitFor waitForElement waitForElementToBeRemoved check_call check_output raise_for_status join await`),
 		asserters: set("assert require Assert Assertions assert.strict expect Expect is qt"),
 	}
 })
@@ -85,12 +85,16 @@ func (b *builder) addAssertion(in place, at span) {
 
 func (c call) asserts(inTest bool) bool {
 	switch {
+	case c.name == "New": // testify's assert.New(t)
+		return false
 	case c.onHandle:
 		return hasWordPrefix(c.name, "error", "errorf", "fatal", "fatalf", "fail")
 	case hasWordPrefix(c.name, "assert", "refute") || strings.Contains(c.name, "_assert") || strings.Contains(c.name, "_ASSERT"):
 		return true
 	case !inTest:
 		return false
+	case isExpectation(c.name):
+		return true
 	case c.receiver == "":
 		return hasWordPrefix(c.name, "expect", "verify", "should", "fail", "flunk") || strings.HasPrefix(c.name, "REQUIRE") || strings.HasPrefix(c.name, "CHECK")
 	case c.receiver == "t": // the handle in ava, tap and node:test
@@ -100,8 +104,20 @@ func (c call) asserts(inTest bool) bool {
 	case slices.Contains([]string{"s", "suite", "a", "r", "req"}, c.receiver) || strings.HasSuffix(c.receiver, "Require()") || strings.HasSuffix(c.receiver, "Assert()"):
 		return c.isTestifyMethod()
 	}
-	return known().asserters[c.receiver] || hasWordPrefix(c.name, "should", "wont") || strings.HasPrefix(c.name, "must_") || c.name == "fail" ||
-		strings.HasPrefix(c.name, "expectException")
+	return known().asserters[c.receiver] || strings.HasSuffix(c.receiver, ".assert") || hasWordPrefix(c.name, "should", "wont") || strings.HasPrefix(c.name, "must_") || c.name == "fail"
+}
+
+// isExpectation reports whether a call fails a test unless something is thrown,
+// called or shown, as PHPUnit's, a mock's and Testing Library's do.
+func isExpectation(name string) bool {
+	for _, prefix := range []string{"expectException", "setExpectedException", "expectOutput", "expectError", "expectWarning", "expectDeprecation"} {
+		if strings.HasPrefix(name, prefix) {
+			return true
+		}
+	}
+	_, query, _ := strings.Cut(name, "By")
+	return name == "expects" || name == "EXPECT" ||
+		(hasWordPrefix(name, "get", "find") && listed("Text Role TestId LabelText PlaceholderText AltText DisplayValue", query))
 }
 
 func (c call) isTestifyMethod() bool {

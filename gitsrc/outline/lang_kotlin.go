@@ -37,6 +37,9 @@ var kotlin = dialect{
 				w.addAssertion(w.place, spanOf(n))
 			}
 		case "identifier": // the grammar reads assertFailsWith<E> { … } as two comparisons
+			if hasWordPrefix(n.Text(), "assert", "should") && n.Parent().Kind() == "binary_expression" {
+				w.addAssertion(w.place, spanOf(n))
+			}
 			w.decl.MayFail = w.decl.MayFail || hasWordPrefix(n.Text(), "assert", "should")
 		}
 		return false

@@ -26,7 +26,7 @@ var python = dialect{
 	},
 	exported: func(d declaration) bool { return !strings.HasPrefix(d.name, "_") },
 	isTest: func(d declaration) bool {
-		return d.decl.Testing && strings.HasPrefix(d.name, "test") && !d.annotated("fixture")
+		return d.decl.Testing && strings.HasPrefix(d.name, "test") && !d.annotated("fixture") && !d.annotated("property")
 	},
 	implicit: func(d declaration) bool {
 		mayOverride := d.member && enclosingClass(d.node).Child("superclasses").Exists()

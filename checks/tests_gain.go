@@ -1,0 +1,110 @@
+package checks
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"review/gitsrc/index"
+	"review/gitsrc/outline"
+	"review/textdiff"
+)
+
+// testGain is what a change adds to tests, their helpers and their data.
+type testGain struct {
+	arrivals []arrival
+	revised  []*outline.Decl // the tests that stay and have lines replaced
+	lines    int
+	// added are the topics of the new lines, and reached those of the declarations around them too.
+	added, reached wordSet
+}
+
+// arrival is a test whose name stands on an added line.
+type arrival struct {
+	*outline.Decl
+
+	file          *index.File
+	title, topics wordSet
+}
+
+func gainOf(in *Input) *testGain {
+	gain := &testGain{added: wordSet{}, reached: wordSet{}}
+	for _, file := range in.Files {
+		if !outline.IsFixture(file.Path) && strings.EqualFold(path.Ext(file.Path), ".md") {
+			continue // prose about tests
+		}
+		isTestFile := servesTests(in, file.File, 0) || hasWord(file.Path, " smoke e2e ")
+		comments := commentsOf(file)
+		var holder *outline.Decl
+		counts := isTestFile
+		for _, number := range gainedLines(file) {
+			if decl := file.Outline.At(number); decl != holder {
+				holder, counts = decl, isTestFile
+				if decl != nil {
+					counts = (isTestFile || decl.Testing) && gain.addHolder(file, decl)
+				}
+			}
+			if counts && !isCommentLine(comments, number) {
+				gain.added.addTopics(file.New.Line(number))
+				gain.lines += count(strings.TrimSpace(file.New.Line(number)) != "")
+			}
+		}
+	}
+	maps.Copy(gain.reached, gain.added)
+	return gain
+}
+
+// gainedLines returns the added lines, and those that a vanished test leaves
+// behind: a diff may show a fold as the removal of only a test's first line.
+func gainedLines(file *index.File) (lines []int) {
+	for number := range file.AddedLines() {
+		lines = append(lines, number)
+	}
+	for _, test := range vanishedTests(file) {
+		for number := test.Start; number <= test.End; number++ {
+			if now, kept := textdiff.MapLine(file.Hunks, number); kept {
+				lines = append(lines, now)
+			}
+		}
+	}
+	slices.Sort(lines)
+	return lines
+}
+
+// addHolder records a declaration with new lines, unless they check nothing more.
+func (g *testGain) addHolder(file *index.File, decl *outline.Decl) bool {
+	if !decl.IsFunc() {
+		return true
+	}
+	old := oldVersion(file, decl)
+	topics := wordSet{}.addTopics(sourceOf(file.New.Lines, decl))
+	if decl.Kind == outline.Test && file.Adds(decl.Line) {
+		g.arrivals = append(g.arrivals, arrival{decl, file, wordSet{}.addTopics(decl.Name), topics})
+	} else if decl.Kind == outline.Test && old != nil && old.Body != decl.Body && losesLines(file, old) {
+		g.revised = append(g.revised, decl)
+	}
+	if isUncalled(file, decl) || (old != nil && decl.End-decl.Start <= old.End-old.Start && decl.Tokens <= old.Tokens) {
+		return false
+	}
+	maps.Copy(g.reached, topics)
+	return true
+}
+
+// isUncalled spots a test that was switched off by losing its prefix or annotation.
+func isUncalled(file *index.File, decl *outline.Decl) bool {
+	return decl.Kind != outline.Test && !decl.Implicit && (len(decl.Asserts) > 0 || decl.MayFail) &&
+		!slices.ContainsFunc(file.Outline.Decls, func(other outline.Decl) bool {
+			if !other.IsFunc() || other.Name == decl.Name {
+				return false
+			}
+			source := sourceOf(file.New.Lines, &other)
+			return strings.Contains(source, decl.Name) && outline.Mentions(source, decl.Name)
+		})
+}
+
+func losesLines(file *index.File, old *outline.Decl) bool {
+	return slices.ContainsFunc(file.Hunks, func(hunk textdiff.Hunk) bool {
+		return hunk.OldCount > 0 && hunk.OldStart <= old.End && hunk.OldEnd() > old.Start
+	})
+}
