@@ -22,7 +22,7 @@ var secretAdded = &Check{
 			"tokens in their issuers' formats, and random values under a name such as `password`, in a URL or in an authorization header. " +
 			"The value is never printed, cached or sent. Checksums, placeholders and documented example keys are spared. " +
 			"In tests and fixtures it is a note, once a file. In documentation and examples, so is anything but an issuer's token. " +
-			"So is a Firebase app's key, which every user is sent.",
+			"So are a Firebase app's key and an Algolia search key, which every user is sent.",
 	},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
@@ -89,6 +89,12 @@ func servesTests(in *Input, file *gitsrc.File, line int) bool {
 func isForShow(in *Input, file *gitsrc.File, line int, match secret.Match) bool {
 	if match.Kind == secret.GoogleKey {
 		return textdiff.HoldsAny(file.New.Text, ".firebaseapp.com", "mobilesdk_app_id", "google_app_id", "messagingsenderid")
+	}
+	if text := file.New.Line(line); match.Guessed && textdiff.HoldsAny(text, "apikey", "search") && !textdiff.HoldsAny(text, "admin", "write") {
+		const reach = 5
+		if textdiff.HoldsAny(strings.Join(file.New.Lines[max(0, line-1-reach):line], "\n"), "algolia", "docsearch") {
+			return true
+		}
 	}
 	if reviewed := in.File(file.Path); match.Guessed && reviewed != nil && reviewed.Outline != nil {
 		if around := commentsWithin(reviewed.Outline.Comments, line, line); len(around) > 0 && around[0].Start < line && isDocComment(source{file.Path, file.New.Lines}, around[0]) {

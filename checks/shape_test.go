@@ -152,6 +152,8 @@ func TestSecretAddedForShow(t *testing.T) {
 	expect(t, "secret-added", nil, gittest.Files{
 		"maps.js":     "key = 'AIza" + value + "' «\n",
 		"firebase.js": "key = 'AIza" + value + "' «note\ndomain = 'a.firebaseapp.com'\n",
+		"site.js":     "algolia: {\n  apiKey: '" + value + "', «note\n}\n",
+		"index.js":    "algolia: {\n  adminApiKey: '" + value + "', «\n}\n",
 		"doc.go":      "package a\n// SetToken is called so:\n//\n//\tSetToken(\"" + value + "\") «note\nfunc SetToken() {}\n",
 		"off.go":      "package a\n// token = \"" + value + "\" «\nvar token string\n",
 		"lib.rs":      "#[cfg(test)]\nmod checks {\nconst TOKEN: &str = \"" + value + "\"; «note\n}\n",

@@ -78,7 +78,10 @@ func (s *scanner) argument(i int) {
 	if s.text[end-1] == ',' {
 		end--
 	}
-	_, role := s.nameBefore(end)
+	name, role := s.nameBefore(end)
+	if strings.HasPrefix(name, "get") || strings.HasPrefix(name, "Get") {
+		return // its argument says which one to fetch
+	}
 	for quote := s.text[i : i+1]; role != noRole && role != header; {
 		end := s.valueEnd(i+1, quote)
 		if !role.convinces(s.text[i+1 : end]) {

@@ -105,14 +105,15 @@ func isGenerated(value string) bool {
 		!madeUp(value) && !slices.ContainsFunc(openPrefixes, func(prefix string) bool { return strings.HasPrefix(value, prefix) })
 }
 
-// openPrefixes mark an address, encoded JSON, and the keys that PostHog, Stripe,
-// Mapbox and Supabase issue for web pages.
-var openPrefixes = []string{"0x", "eyJ", "phc_", "pk_live_", "pk_test_", "pk.eyJ", "sb_publishable_"}
+// openPrefixes mark an address, encoded JSON, the keys that PostHog, Stripe,
+// Mapbox and Supabase issue for web pages, those of Azure's storage and database
+// emulators, and the one-time password seed of the tutorials.
+var openPrefixes = []string{"0x", "eyJ", "phc_", "pk_live_", "pk_test_", "pk.eyJ", "sb_publishable_", "Eby8vdM02xNO", "C2y6yDjf5/R+", "JBSWY3DPEHPK"}
 
 // isStrongPassword is false of the passwords of tutorials and local set-ups,
 // such as "postgres" and "secret123".
 func isStrongPassword(value string) bool {
-	if textdiff.HoldsAny(value, "password", "ssw0rd", "secret", "test", " ", "://", `\`) {
+	if textdiff.HoldsAny(value, "pass", "p@ss", "ssw0rd", "secret", "s3cr", "secure", "strong", "str0ng", "test", " ", "://", `\`) {
 		return false
 	}
 	isHash := strings.HasPrefix(value, "$") && strings.Count(value, "$") >= 3 // as crypt(3) writes them

@@ -68,6 +68,8 @@ func TestMasksWhatItDoesNotReport(t *testing.T) {
 		`"placeholderAppToken": "§"`: random(mixed, 30),
 		`apiKey = "§"`:               "phc_" + random(mixed, 43),
 		"key: §":                     "eyJ" + random(mixed, 20) + "." + base64.RawURLEncoding.EncodeToString([]byte(`{"role":"anon"}`)) + "." + random(mixed, 43),
+		"AccountKey=§;":              "Eby8vdM02xNO" + random(mixed, 74) + "==",
+		`"password": "§"`:            "MyStr0ng!P@ss",
 		"id: §":                      "AKIA" + "IOSFODNN7EXAMPLE",
 		`key = "§"`:                  random(hex, 32),
 		"https://host/logo.svg?alt=media&token=§": random(hex, 32),
@@ -96,6 +98,7 @@ func TestMasksEveryKeyOfACall(t *testing.T) {
 func TestLeavesCodeAlone(t *testing.T) {
 	for _, text := range []string{
 		"password := config.Password", "password: string;", "token: uint64", "Token: token2,", "connect(password=password)",
+		`get_api_key("Qwen/Qwen3.5-35B-A3B")`,
 		`password = os.environ["PASSWORD"]`, `secret = read(path)`, `if password == "" {`, "Token::Ident1234(x)",
 		"TOKEN: ${{ secrets.TOKEN }}", "PASSWORD=$1", `password = "%s"`, `"password": "Enter your password"`,
 		`const envToken = "GITHUB_TOKEN"`, `fieldPassword = "password"`, `passwordFile = "/run/db1.txt"`,
