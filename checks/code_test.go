@@ -255,6 +255,7 @@ func TestCommentedOutCode(t *testing.T) {
 		"a.rs":   "/// let a = f();\n/// g(a);\nfn f() {\n// let b = 1; «\n}\n",
 		"a.c":    "void f() {\n/* free(p); */ «\n}\n",
 		"a.cs":   "// var a = 1; «\n\n// var b = 2;\n\n// Use(a, b);\nRun();\n// Stop(); «\n",
+		"A.java": "// temp = min(upper, base * 2^attempt)\n// delay = temp / 2\nclass A {}\n",
 		"sum.rs": "// units = 1000 + 5*1000 = 6000\n// cost = 60 / 6000 = 0.01\n",
 	})
 }

@@ -62,6 +62,8 @@ func firstCodeLine(file source, comment outline.Comment, counts func(line int) b
 	}
 	var first, statements, prose int
 	var certain bool
+	// Where statements need punctuation, lines without any are formulas.
+	punctuated := !isListed(" c cpp csharp java php rust ", outline.Language(file.path))
 	for i, line := range strings.Split(comment.Text, "\n") {
 		text := strings.TrimSpace(line)
 		switch {
@@ -77,10 +79,11 @@ func firstCodeLine(file source, comment outline.Comment, counts func(line int) b
 			if statements++; first == 0 {
 				first = comment.Start + i
 			}
+			punctuated = punctuated || strings.ContainsAny(text, ";{}#") || strings.HasSuffix(text, ",")
 			certain = certain || codeShapes().certain.MatchString(text)
 		}
 	}
-	if statements > prose && (statements >= 2 || certain) {
+	if punctuated && statements > prose && (statements >= 2 || certain) {
 		return first
 	}
 	return 0
