@@ -52,12 +52,8 @@ func addedDismissals(in *Input) (added []suppression) {
 	wordingOf := func(d report.Dismissal) wording {
 		return wording{strings.ToLower(d.Rule), textdiff.SingleSpaced(d.Reason)}
 	}
-	mentions := func(text string) bool { return strings.Contains(strings.ToLower(text), report.DismissalMarker) }
 	removed := map[wording]int{}
 	for _, file := range in.Files {
-		if !mentions(file.Old.Text) {
-			continue
-		}
 		// Counting whole files also finds one that was quoted, and no longer is.
 		for _, d := range report.Dismissals(file.Old.Path, file.Old.Lines, file.OldOutline) {
 			removed[wordingOf(d)]++
@@ -69,7 +65,7 @@ func addedDismissals(in *Input) (added []suppression) {
 	}
 	var kept, written []placed
 	for _, file := range in.Files {
-		if outline.IsFixture(file.Path) || !mentions(file.New.Text) {
+		if outline.IsFixture(file.Path) {
 			continue
 		}
 		for _, d := range report.Dismissals(file.Path, file.New.Lines, file.Outline) {

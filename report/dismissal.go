@@ -68,7 +68,8 @@ func (d Dismissal) Covers(f Finding) bool {
 }
 
 func mentionsMarker(line string) bool {
-	return strings.Contains(line, ":") && strings.Contains(strings.ToLower(line), DismissalMarker)
+	// Few lines get past the colon and its letter, and lowering the case of all is slow.
+	return (strings.Contains(line, ":i") || strings.Contains(line, ":I")) && strings.Contains(strings.ToLower(line), DismissalMarker)
 }
 
 func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
