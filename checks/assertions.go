@@ -29,7 +29,7 @@ var assertionAlwaysTrue = &Check{
 			message := "this assertion holds only literals, so it cannot fail"
 			if mark.Kind == outline.SelfCheck {
 				message = "this assertion compares a value with itself, so it cannot fail"
-				if hasWord(subject, equalityWords) || probesEquality(file, test) {
+				if hasWord(subject, equalityWords) || probesEquality(file, test) || callsBare(file, mark.Start) {
 					continue
 				}
 			}
@@ -53,6 +53,13 @@ func probesEquality(file *index.File, test *outline.Decl) bool {
 	return test != nil && slices.ContainsFunc(strings.Split(sourceOf(file.New.Lines, test), "\n"), func(line string) bool {
 		return equalityProbe().MatchString(line) && !hasWord(line, " nil null undefined ")
 	})
+}
+
+var memberAccess = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\w\.\w`) })
+
+// callsBare reports whether a line calls a method without brackets, as each member access in Ruby does.
+func callsBare(file *index.File, line int) bool {
+	return outline.Language(file.Path) == "ruby" && memberAccess().MatchString(file.New.Line(line))
 }
 
 var testNoAssertion = &Check{
@@ -81,11 +88,11 @@ var testNoAssertion = &Check{
 }
 
 var unseenFailure = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*(assert |var _ \S+ = )|[(,] ?done\)[;)]*$`)
+	return regexp.MustCompile(`^\s*(assert |var _ \S+ = )|\.should\.|[(,] ?done\)[;)]*$`)
 })
 
 // failsOutOfSight reports whether a test holds a check that is no call of its own:
-// an assertion in a script, a type for the compiler, or its callback handed on.
+// an assertion in a script or a property, a type for the compiler, or its callback handed on.
 func failsOutOfSight(file *index.File, test *outline.Decl) bool {
 	for number := test.Line; number <= test.End; number++ {
 		if !isCommentLine(file.Outline.Comments, number) && unseenFailure().MatchString(file.New.Line(number)) {
@@ -97,7 +104,7 @@ func failsOutOfSight(file *index.File, test *outline.Decl) bool {
 
 // seeksCrash reports whether the test says that running, or compiling, is the point.
 func seeksCrash(file *index.File, test *outline.Decl) bool {
-	said := test.Name
+	said := strings.TrimRight(test.Name, "0123456789")
 	for _, comment := range commentsWithin(file.Outline.Comments, test.DocStart, test.End) {
 		said += " " + comment.Text
 	}

@@ -2,6 +2,7 @@ package checks
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -30,19 +31,25 @@ type testFate struct {
 	gain    func() *testGain
 	loss    func() *productLoss
 	earlier func() []*productLoss // newest first
+	// earlierGains are those of the adjacent commits.
+	earlierGains func() []*testGain
+	addedLines   func() wordSet
 }
 
 func newTestFate(in *Input) *testFate {
 	return &testFate{
-		in:      in,
-		gain:    sync.OnceValue(func() *testGain { return gainOf(in) }),
-		loss:    sync.OnceValue(func() *productLoss { return lossOf(in.Change, in.After, 0) }),
-		earlier: sync.OnceValue(func() []*productLoss { return earlierLosses(in) }),
+		in:           in,
+		gain:         sync.OnceValue(func() *testGain { return gainOf(in) }),
+		loss:         sync.OnceValue(func() *productLoss { return lossOf(in.Change, in.After, 0) }),
+		earlier:      sync.OnceValue(func() []*productLoss { return earlierLosses(in) }),
+		earlierGains: sync.OnceValue(func() []*testGain { return earlierGains(in) }),
+		addedLines:   sync.OnceValue(func() wordSet { return addedCode(in) }),
 	}
 }
 
 func (f *testFate) explainsTest(t *trace) bool {
-	return f.isRenamed(t) || f.isTakenOver(t) || f.loss().holds(t) || f.isRespecified(t) || f.hasCopy(t) || f.hasNoSubject(t) || f.wentEarlier(t)
+	return f.gain().renames(t) || f.isMoved(t) || f.leftWithItsFolder(t) || f.wasReplacedEarlier(t) ||
+		f.isTakenOver(t) || f.loss().holds(t) || f.isRespecified(t) || f.hasCopy(t) || f.hasNoSubject(t) || f.wentEarlier(t)
 }
 
 // isRespecified reports whether the change alters a behaviour on purpose. An edit
@@ -78,7 +85,7 @@ func (f *testFate) hasNoSubject(t *trace) bool {
 func (f *testFate) wentEarlier(t *trace) bool {
 	isCalledObsolete := callsTests(f.in.Change, obsoleteWords)
 	return slices.ContainsFunc(f.earlier(), func(loss *productLoss) bool {
-		return loss.hasName(t) || (loss.age <= seriesCommits && loss.isTitled(t)) ||
+		return loss.hasName(t) || (loss.age <= adjacentCommits && loss.liftsEarlier(t)) || (loss.age <= seriesCommits && loss.isTitled(t)) ||
 			(loss.touches(t) && (isCalledObsolete || (loss.age <= adjacentCommits && len(loss.announced) > 0)))
 	})
 }
@@ -94,6 +101,8 @@ func (f *testFate) doubt(t *trace) string {
 		return "the new test code seems to check something else"
 	case upgradesDependency(f.in):
 		return "a dependency may have changed its behaviour"
+	case t.expectsRefusal() && f.loss().edits(t):
+		return "the edit may accept on purpose what it expects to fail"
 	case f.loss().reworks(t):
 		return "the code under test is reworked, but seems to stay"
 	case callsTests(f.in.Change, obsoleteWords+needlessWords) && slices.ContainsFunc(f.earlier(), (*productLoss).takesLines):
@@ -104,20 +113,36 @@ func (f *testFate) doubt(t *trace) string {
 
 // explainsAssertions asks more of a takeover, as one assertion is much like the next.
 func (f *testFate) explainsAssertions(t *trace) bool {
-	return t.body.shareIn(f.gain().added) >= 0.8 || t.own.shareIn(f.gain().added) >= 0.5 ||
+	body := t.body.shareIn(f.gain().added)
+	isSplit := body >= 0.5 && slices.ContainsFunc(f.gain().arrivals, func(other arrival) bool { return other.file == t.file && other.Name != t.test.Name })
+	return isSplit || body >= 0.8 || t.own.shareIn(f.gain().added) >= 0.5 ||
 		f.loss().holds(t) || f.loss().reworks(t) || f.isRespecified(t) || f.wentEarlier(t)
 }
 
-// isRenamed looks for a new test with the same name, or with a similar name
-// that does not turn to another subject. Any may succeed a test without a title.
-func (f *testFate) isRenamed(t *trace) bool {
-	return slices.ContainsFunc(f.gain().arrivals, func(other arrival) bool {
-		if other.Name == t.test.Name || (other.file == t.file && (len(t.title) == 0 || strings.TrimRight(other.Name, "0123456789") == t.test.Name)) {
-			return true
-		}
-		shared := t.title.countIn(other.title)
-		isSimilar := shared > 0 && (3*shared >= len(t.title)+len(other.title) || shared == min(len(t.title), len(other.title)))
-		return isSimilar && t.suits(other.topics)
+// isMoved reports whether nearly all of a test's lines are added again, even where
+// no test is recognised, as in a source file that holds its own.
+func (f *testFate) isMoved(t *trace) bool {
+	lines := wordSet{}
+	for number := t.test.Line; number <= t.test.End; number++ {
+		lines[strings.TrimSpace(t.file.Old.Line(number))] = true
+	}
+	return f.addedLines()[strings.TrimSpace(t.file.Old.Line(t.test.Line))] && lines.shareIn(f.addedLines()) >= 0.8
+}
+
+// leftWithItsFolder reports whether the product had files beside the test, and has none now.
+func (f *testFate) leftWithItsFolder(t *trace) bool {
+	hasProduct := func(tree *gitsrc.Tree) bool {
+		entries, _ := tree.List(path.Dir(t.file.Path)) // a folder that is gone has none
+		return slices.ContainsFunc(entries, func(entry gitsrc.Entry) bool { return isProduct(entry.Path) })
+	}
+	return t.file.Deleted() && hasProduct(f.in.Old) && !hasProduct(f.in.New)
+}
+
+// wasReplacedEarlier reports whether an adjacent commit put a successor beside the test.
+func (f *testFate) wasReplacedEarlier(t *trace) bool {
+	return slices.ContainsFunc(f.earlierGains(), func(gain *testGain) bool {
+		wroteIt := slices.ContainsFunc(gain.arrivals, func(other arrival) bool { return other.Name == t.test.Name && other.file.Path == t.file.Path })
+		return !wroteIt && gain.renames(t) && t.body.shareIn(gain.added) >= 0.8
 	})
 }
 

@@ -108,3 +108,37 @@ func losesLines(file *index.File, old *outline.Decl) bool {
 		return hunk.OldCount > 0 && hunk.OldStart <= old.End && hunk.OldEnd() > old.Start
 	})
 }
+
+// renames looks for a new test with the same name, or with a similar name
+// that does not turn to another subject. Any may succeed a test without a title.
+func (g *testGain) renames(t *trace) bool {
+	return slices.ContainsFunc(g.arrivals, func(other arrival) bool {
+		if other.Name == t.test.Name || (other.file == t.file && (len(t.title) == 0 || strings.TrimRight(other.Name, "0123456789") == t.test.Name)) {
+			return true
+		}
+		shared := t.title.countIn(other.title)
+		isSimilar := shared > 0 && (3*shared >= len(t.title)+len(other.title) || shared == min(len(t.title), len(other.title)))
+		return isSimilar && t.suits(other.topics)
+	})
+}
+
+func earlierGains(in *Input) (gains []*testGain) {
+	for _, change := range earlierChanges(in, adjacentCommits, outline.IsTest) {
+		gains = append(gains, gainOf(&Input{Change: change}))
+	}
+	return gains
+}
+
+// addedCode returns the lines of code that a change adds, without their indentation.
+func addedCode(in *Input) wordSet {
+	lines := wordSet{"": true}
+	for file := range in.codeFiles() {
+		comments := commentsOf(file)
+		for number, line := range file.AddedLines() {
+			if !isCommentLine(comments, number) {
+				lines[strings.TrimSpace(line)] = true
+			}
+		}
+	}
+	return lines
+}

@@ -17,8 +17,9 @@ var testDeleted = &Check{
 		ID: "test-deleted", Severity: criteria.MustFix,
 		Summary: "A test is removed, with no sign that another takes it over or that its code goes too.",
 		Detail: "Deleting a test is the quickest way to make it pass. There is one finding for each file. " +
-			"A test is spared if a new one has its body or a similar name, if new test code shares a fair part of its words, or if a copy stays. " +
+			"A test is spared if a new one has its body or a similar name, if new test code shares a fair part of its words, if its lines move, if a copy stays, or if one of the 2 commits before adds its successor. " +
 			"It is spared if it uses a name that the change or one of the 30 commits before it removes, if its words are in code that is cut out, or if the files under test have 3 lines cut. " +
+			"A test that expects a failure is spared by any such cut, and is consider beside any other edit. " +
 			"An edit to the code spares it only with a second sign of a deliberate change: other tests revised, a dependency upgraded, or a removal that the subject or the changelog announces. " +
 			"The finding is consider if the test was already skipped, or if the change adds a much shorter test of the same call or 8 lines of other test code, upgrades a dependency or reworks the code under test. " +
 			"It is consider too if the message calls the test obsolete or redundant, and recent commits changed the product. " +
@@ -146,7 +147,7 @@ var testWeakened = &Check{
 		ID: "test-weakened", Severity: criteria.Consider,
 		Summary: "An existing test gains a skip or a focus marker, or loses assertions and gains none.",
 		Detail: "The suite stays green and checks less. A focus marker, such as `it.only`, switches off every other test. " +
-			"Assertions are spared if they move to a helper or another test, if their test grows by half, or if their behaviour goes, as `test-deleted` judges that.",
+			"Assertions are spared if they move to a helper or another test, if their test grows by half or gains a call that is no print, if they guarded a step that goes, or if their behaviour goes, as `test-deleted` judges that.",
 	},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
@@ -202,16 +203,27 @@ func losesAssertions(fate *testFate, file *index.File, old, test *outline.Decl) 
 	isLost := func(oldLine int) bool {
 		line, kept := textdiff.MapLine(file.Hunks, oldLine)
 		holder := file.Outline.At(line)
+		if !keeps(file, oldLine-1) && isErrorGuard(file.Old.Line(oldLine)) {
+			return false // it goes with the step that it guarded
+		}
 		return !kept || holder == nil || !slices.Contains(holder.Asserts, line)
 	}
 	if slices.ContainsFunc(test.Asserts, file.Adds) || !slices.ContainsFunc(old.Asserts, isLost) {
 		return false
 	}
 	newCalls := slices.DeleteFunc(slices.Clone(test.Calls), func(name string) bool { return slices.Contains(old.Calls, name) })
-	isRewritten := 2*test.Tokens >= 3*old.Tokens // as into a table of cases
+	// A table of cases, or any new call but a print, may check in another way.
+	isRewritten := 2*test.Tokens >= 3*old.Tokens ||
+		slices.ContainsFunc(newCalls, func(name string) bool {
+			return !hasWord(name, " log logf print printf println puts echo debug info warn ")
+		})
 	if isRewritten || (test.MayFail && !old.MayFail) || callsAssertion(fate.in, file, newCalls) {
 		return false
 	}
 	staying := wordSet{}.addTopics(sourceOf(file.New.Lines, test))
 	return !fate.explainsAssertions(traceOf(fate.in, file, old, func(line int) bool { return !keeps(file, line) }, staying))
+}
+
+func isErrorGuard(line string) bool {
+	return strings.HasSuffix(strings.TrimSpace(line), "err)") && hasWord(line, " no nil ") && !hasWord(line, " not ")
 }

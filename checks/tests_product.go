@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -35,6 +36,7 @@ type productLoss struct {
 	removed   wordSet // the topics of removed lines that no added line has
 	files     []*fileLoss
 	age       int      // how many commits before the change it is
+	subjects  wordSet  // the topics of its messages' subjects
 	announced []string // the subjects that say that something is taken away
 }
 
@@ -49,7 +51,7 @@ type fileLoss struct {
 }
 
 func lossOf(change *index.Change, now *index.Index, age int) *productLoss {
-	loss := &productLoss{now: now, age: age, declared: wordSet{}, dropped: wordSet{}, removed: wordSet{}}
+	loss := &productLoss{now: now, age: age, subjects: wordSet{}, declared: wordSet{}, dropped: wordSet{}, removed: wordSet{}}
 	added, surplus := wordSet{}, map[string]int{}
 	for _, file := range change.Files {
 		if !isProduct(file.Path) {
@@ -78,6 +80,7 @@ func lossOf(change *index.Change, now *index.Index, age int) *productLoss {
 	}
 	loss.removed = loss.removed.without(added)
 	for _, part := range change.Parts {
+		loss.subjects.addTopics(part.Message.Subject)
 		if announcesRemoval(part.Message.Subject) && slices.ContainsFunc(part.Files, losesMoreThanTests) {
 			loss.announced = append(loss.announced, part.Message.Subject)
 		}
@@ -130,28 +133,48 @@ func (l *fileLoss) addHunk(hunk textdiff.Hunk, before, after string) {
 }
 
 func earlierLosses(in *Input) (losses []*productLoss) {
-	var ids []string
-	ages := map[string]int{}
-	for i, commit := range in.History()[:min(len(in.History()), recentCommits)] {
-		if slices.ContainsFunc(commit.Files, isProduct) {
-			ids, ages[commit.ID] = append(ids, commit.ID), i+1
-		}
-	}
-	for change, err := range in.Repo.Changes(ids) {
-		if err == nil { // a commit that the clone lacks excuses nothing
-			losses = append(losses, lossOf(in.Library.Describe(change), in.After, ages[change.Head]))
-		}
+	for age, change := range earlierChanges(in, recentCommits, isProduct) {
+		losses = append(losses, lossOf(change, in.After, age))
 	}
 	return losses
 }
 
+// earlierChanges yields, with their ages, those of the last commits that touch a kind of file.
+func earlierChanges(in *Input, last int, isOfKind func(file string) bool) iter.Seq2[int, *index.Change] {
+	return func(yield func(int, *index.Change) bool) {
+		var ids []string
+		ages := map[string]int{}
+		for i, commit := range in.History()[:min(len(in.History()), last)] {
+			if slices.ContainsFunc(commit.Files, isOfKind) {
+				ids, ages[commit.ID] = append(ids, commit.ID), i+1
+			}
+		}
+		for change, err := range in.Repo.Changes(ids) {
+			// A commit that the clone lacks excuses nothing.
+			if err == nil && !yield(ages[change.Head], in.Library.Describe(change)) {
+				return
+			}
+		}
+	}
+}
+
 // holds reports whether the loss may include what the code checked.
 func (l *productLoss) holds(t *trace) bool {
-	return l.hasName(t) || l.hasMember(t) || l.hasTopic(t) || l.hasBehaviour(t) || len(l.announced) > 0
+	return l.hasName(t) || l.hasMember(t) || l.hasTopic(t) || l.hasBehaviour(t) || l.liftsGuard(t) || len(l.announced) > 0
 }
 
 func (l *productLoss) takesLines() bool {
 	return slices.ContainsFunc(l.files, func(file *fileLoss) bool { return file.lines > 0 })
+}
+
+// liftsGuard reports whether a test of a refusal goes as the code under test is cut.
+func (l *productLoss) liftsGuard(t *trace) bool {
+	return t.expectsRefusal() && l.sumUnderTest(t, func(file *fileLoss) int { return file.cutLines }) > 0
+}
+
+// liftsEarlier reports whether a test of a refusal follows a commit on its topic.
+func (l *productLoss) liftsEarlier(t *trace) bool {
+	return t.expectsRefusal() && l.takesLines() && (l.touches(t) || t.about.countIn(l.subjects) > 0)
 }
 
 // edits reports whether the files under test lose a line.

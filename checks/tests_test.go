@@ -74,6 +74,8 @@ func TestAssertionAlwaysTrue(t *testing.T) {
 			"b.test.ts":         "it('b', () => {\nexpect(true).toBeTruthy() «\nexpect(a).not.toBe(a)\n})\n",
 			"matchers.test.ts":  "it('passes', () => { expect(1).toBe(1) })\n",
 			"test_c.py":         "def test_errors():\n    assert e == e\n    hash(e)\n",
+			"b_spec.rb":         "it 'pools' do\nassert_equal a.pool, a.pool\nend\n",
+			"BTest.java":        "class BTest {\n@Test void b() {\nassertSame(\"size\", 4+1, size());\n}\n}\n",
 			"product.py":        "assert True\n",
 			"tests/b.rs":        "#[test] fn b() {\nassert!(true); «\n}\n",
 			"testdata/test_.py": "def test_c():\n    assert True\n",
@@ -85,7 +87,7 @@ func TestTestNoAssertion(t *testing.T) {
 		"c_test.go":        "package a\nfunc TestHelper(t *testing.T) { compare(t, 1) }\nfunc BenchmarkA(b *testing.B) { run() }\nfunc ExampleA() { run() }\nfunc (s *S) TestSuite() { s.Run(\"a\", s.a) }\n",
 		"test_b.py":        "def test_helper():\n    roundtrip(1)\ndef test_raises():\n    with pytest.raises(E):\n        run()\n",
 		"tests/helpers.py": "def roundtrip(x):\n    same(x)\ndef same(x):\n    assert load(x) == x\n",
-		"c.test.js":        "test('a', t => { t.assert.ok(run()) })\nit('b', done => {\nserver.close(done);\n})\nit('c', () => { screen.getByText('a') })\n",
+		"c.test.js":        "test('a', t => { t.assert.ok(run()) })\nit('b', done => {\nserver.close(done);\n})\nit('c', () => { screen.getByText('a') })\nit('d', () => { run().should.deep.equal(1) })\n",
 		"test_c.py":        "class TestC:\n    @property\n    def test_name(self):\n        return 1\ndef test_remote():\n    run(\"\"\"\n    assert ready\n    \"\"\")\n",
 		"d_test.go":        "package a\nfunc TestSignature(t *testing.T) {\nvar _ Handler = run\n}\n",
 		"BTest.php":        "<?php class BTest {\nfunction testCalls() { $mock->expects($this->once()); }\n}\n",
@@ -104,6 +106,12 @@ func TestTestWeakened(t *testing.T) {
 
 	guarded := "package a\nfunc TestA(t *testing.T) {\nif err := setUp(); err != nil { t.Fatal(err) }\nassert.Equal(t, f(), 1)\n}\n"
 	expect(t, rule, gittest.Files{"a_test.go": guarded}, replaced(gittest.Files{"a_test.go": guarded}, "if err := setUp(); err != nil { t.Fatal(err) }\n", ""))
+
+	step := "err = setUp()\nrequire.NoError(t, err)\n"
+	stepped := gittest.Files{"a_test.go": "package a\nfunc TestA(t *testing.T) {\n" + step + "assert.Equal(t, f(), 1)\n}\n"}
+	expect(t, rule, stepped, replaced(stepped, step, ""))
+	expect(t, rule, before, testFiles([]string{"Sums «", sumTest[1], "print(add(4, 5));"}))
+	expect(t, rule, before, testFiles([]string{"Sums", sumTest[1], "approve(add(4, 5));"}))
 
 	asserter := gittest.Files{"a_test.go": "package a\nfunc TestA(t *testing.T) {\nis := assert.New(t)\nassert.Equal(t, f(), 1)\n}\n"}
 	expect(t, rule, asserter, replaced(asserter, "is := assert.New(t)\n", ""))
@@ -263,6 +271,35 @@ func TestTestDeletedAfterItsCode(t *testing.T) {
 		if got := placesOf(findingsOf(t, "test-deleted", repo, gitsrc.Spec{})); got != test.want {
 			t.Errorf("%s: got %q, want %q", name, got, test.want)
 		}
+	}
+}
+
+func TestTestDeletedWithARestriction(t *testing.T) {
+	if !outline.TreeSitter {
+		t.Skip("this build has no tree-sitter")
+	}
+	before := gittest.Files{"a.py": "def render(x):\n    limit(x, 8)\n    return x\n", "test_a.py": "def test_rejects_nine():\n    assert not render(9)\n"}
+	for guard, want := range map[string]string{"": "", "    limit(x, 9)\n": "test_a.py:0 consider", "    limit(x, 8)\n": "test_a.py:0 must-fix"} {
+		after := joined(replaced(before, "    limit(x, 8)\n", guard), gittest.Files{"test_a.py": ""})
+		if got := placesOf(findingsAfter(t, "test-deleted", before, after)); got != want {
+			t.Errorf("%q: got %q, want %q", guard, got, want)
+		}
+	}
+}
+
+func TestTestMovedOutOfSight(t *testing.T) {
+	const rule, test = "test-deleted", "it('opens', () => {\nexpect(open(door)).toBe(wide)\n})\n"
+	code := "function open(door) {\n" + numberedLines(20, "push(%d)\n") + "}\n"
+	before := gittest.Files{"lib/a.js": code, "lib/b.test.js": test}
+	expect(t, rule, before, gittest.Files{"lib/a.js": code + test, "lib/b.test.js": ""})
+	expect(t, rule, before, gittest.Files{"lib/a.js": "", "lib/b.test.js": "", "vendor/lib/a.js": code})
+
+	repo, successor := gittest.New(t), "package a\nfunc TestOpenDoor(t *testing.T) {\nassert.True(t, open(door) == wide)\n}\n"
+	repo.Commit("Start the project", gittest.Files{"a_test.go": "package a\nfunc TestOpen(t *testing.T) {\nassert.Equal(t, open(door), wide)\n}\n"})
+	repo.Commit("Test each door", gittest.Files{"door_test.go": successor})
+	repo.Stage(gittest.Files{"a_test.go": ""})
+	if got := findingsOf(t, rule, repo, gitsrc.Spec{}); len(got) > 0 {
+		t.Errorf("replaced a commit earlier: got %s", placesOf(got))
 	}
 }
 

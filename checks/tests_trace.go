@@ -73,6 +73,13 @@ func (t *trace) suits(topics wordSet) bool {
 	return len(subject.without(topics)) == 0 || (len(t.body) >= longTest && subject.shareIn(t.title) < 1)
 }
 
+// expectsRefusal reports whether the test is of something that must fail. Lifting
+// a restriction removes that behaviour, and may remove no name.
+func (t *trace) expectsRefusal() bool {
+	return hasWord(t.test.Name, " reject rejects invalid bad illegal missing fails throws raises error errors ") ||
+		slices.ContainsFunc(t.test.Calls, func(name string) bool { return t.names[name] && hasWord(name, " raises throws throw ") })
+}
+
 // subjectOf prefers a call that the product declares, then one that the title
 // names, then one that few files mention.
 func subjectOf(tree *index.Index, t *trace) (subject string) {

@@ -96,7 +96,7 @@ func (c call) asserts(inTest bool) bool {
 	case isExpectation(c.name):
 		return true
 	case c.receiver == "":
-		return hasWordPrefix(c.name, "expect", "verify", "should", "fail", "flunk") || strings.HasPrefix(c.name, "REQUIRE") || strings.HasPrefix(c.name, "CHECK")
+		return hasWordPrefix(c.name, "expect", "verify", "should", "fail", "flunk", "raises", "warns") || strings.HasPrefix(c.name, "REQUIRE") || strings.HasPrefix(c.name, "CHECK")
 	case c.receiver == "t": // the handle in ava, tap and node:test
 		return !slices.Contains([]string{"log", "test", "plan", "end", "teardown", "Log", "Logf", "String"}, c.name)
 	case c.receiver == "pytest":
@@ -104,7 +104,13 @@ func (c call) asserts(inTest bool) bool {
 	case slices.Contains([]string{"s", "suite", "a", "r", "req"}, c.receiver) || strings.HasSuffix(c.receiver, "Require()") || strings.HasSuffix(c.receiver, "Assert()"):
 		return c.isTestifyMethod()
 	}
-	return known().asserters[c.receiver] || strings.HasSuffix(c.receiver, ".assert") || hasWordPrefix(c.name, "should", "wont") || strings.HasPrefix(c.name, "must_") || c.name == "fail"
+	return known().asserters[c.receiver] || c.isChained() || hasWordPrefix(c.name, "should", "wont") || strings.HasPrefix(c.name, "must_") || c.name == "fail"
+}
+
+// isChained reports whether the call ends a chain such as t.assert.ok or got.should.be.above.
+func (c call) isChained() bool {
+	tail := c.receiver[max(0, len(c.receiver)-maxOperands):] + "."
+	return strings.HasSuffix(tail, ".assert.") || strings.Contains(tail, ".should.")
 }
 
 // isExpectation reports whether a call fails a test unless something is thrown,

@@ -71,9 +71,12 @@ func vacuousVerb(verb string, values []string) MarkKind {
 	for _, prefix := range []string{"debug", "assert", "expect", "require", "check", "to", "is"} {
 		verb = strings.TrimPrefix(verb, prefix)
 	}
+	if len(values) == 3 && strings.HasPrefix(values[0], `"`) && values[0] != values[1] {
+		return 0 // the string may be a message, which JUnit 4 puts first
+	}
 	switch verb {
 	case "", "true", "betrue", "betruthy", "ok":
-		if len(values) == 2 && strings.HasPrefix(values[0], `"`) && values[1] == "true" { // JUnit 4 puts its message first
+		if len(values) == 2 && strings.HasPrefix(values[0], `"`) && values[1] == "true" {
 			return Tautology
 		}
 		return vacuousCondition(values[0])
