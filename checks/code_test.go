@@ -181,6 +181,7 @@ func TestOldCodeUnderANewName(t *testing.T) {
 func TestFunctionTooLong(t *testing.T) {
 	expect(t, "function-too-long", nil, joined(functions("a", "long", " «", 151, 0), functions("b", "fits", "", 148, 0), gittest.Files{
 		"a_test.go": "package a\nfunc TestTable(t *testing.T) {\nrows := []int{\n" + strings.Repeat("1,\n", 200) + "}\n}\n",
+		"list.h":    "#define CODES(V) \\\n" + numberedLines(200, "V(%d) \\\n") + "V(LAST)\n",
 		"page.tsx":  "function Page() {\nreturn <ul>\n" + strings.Repeat("<li>a</li>\n", 200) + "</ul>\n}\n",
 	}))
 }
@@ -233,7 +234,7 @@ func TestAbbreviation(t *testing.T) {
 func TestCommentRestatesCode(t *testing.T) {
 	expect(t, "comment-restates-code", nil, gittest.Files{
 		"a.go": "package a\n// Close closes.\nfunc Close() {\n// Close the file «\nfile.Close()\n// Close the file before renaming it.\nfile.Close()\n}\n",
-		"a.py": "# load users «\nload_users()\n",
+		"a.py": "# load users «\nload_users()\n# save_users\nsave_users()\n",
 		"a.cs": "// Save the order «\norder.Save();\n// Order rows\nvar orderRows = new Rows {\n};\n",
 	})
 }

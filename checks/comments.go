@@ -67,7 +67,8 @@ func isRestatement(file source, comment outline.Comment) bool {
 	}
 	code := textdiff.Line(file.lines, comment.End+1)
 	headsMore := strings.TrimRight(code, ",{([") != code
-	return !headsMore && restates(comment.Text, code) && !isDirective(comment.Text) && !statementShaped(comment.Text)
+	isLabel := !strings.Contains(strings.TrimSpace(comment.Text), " ") // one name, of however many words
+	return !headsMore && !isLabel && restates(comment.Text, code) && !isDirective(comment.Text) && !statementShaped(comment.Text)
 }
 
 // SaysNothing reports whether a comment is a directive, or only repeats the

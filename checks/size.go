@@ -21,7 +21,7 @@ var functionTooLong = &Check{
 		ID: "function-too-long", Severity: criteria.Consider,
 		Summary: "A new function is over 150 lines long.",
 		Detail: "A function that long does several jobs, and none can be tested alone. " +
-			"Table-driven tests are spared, as are tests made of subtests and functions that are mostly data or markup. So is old code under a new name.",
+			"Table-driven tests are spared, as are tests made of subtests and functions that are mostly data or markup. So are C macros, and old code under a new name.",
 	},
 	Thresholds: []*Threshold{functionLines},
 	Run: func(in *Input) []report.Finding {
@@ -31,7 +31,8 @@ var functionTooLong = &Check{
 			lines, limit := decl.End-decl.Line+1, in.Threshold(functionLines)
 			isTable := float64(lines-decl.Data) <= limit && (decl.Testing || isMostlyData(decl))
 			isTable = isTable || (decl.Testing && (isMostlyData(decl) || slices.Contains(decl.Calls, "Run")))
-			if float64(lines) > limit && !isTable && isNewlyWritten(file, decl, isNew) {
+			isMacro := strings.HasPrefix(file.New.Line(decl.Line), "#") // a long one is a list, or writes many functions
+			if float64(lines) > limit && !isTable && !isMacro && isNewlyWritten(file, decl, isNew) {
 				findings = append(findings, findingAt(file, decl, fmt.Sprintf("%s is %d lines long", quoted(decl), lines), "Give each of its steps a function with a name."))
 			}
 		}
