@@ -88,11 +88,11 @@ var testNoAssertion = &Check{
 }
 
 var unseenFailure = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*(assert |var _ \S+ = )|\.should\.|[(,] ?done\)[;)]*$`)
+	return regexp.MustCompile(`^\s*(assert |var _ \S+ = )|\.should\.|^\s*(await )?\w+\(t[,)]|[(,] ?done\)[;)]*$`)
 })
 
 // failsOutOfSight reports whether a test holds a check that is no call of its own:
-// an assertion in a script or a property, a type for the compiler, or its callback handed on.
+// an assertion in a script or a property, a type for the compiler, or its handle or callback handed on.
 func failsOutOfSight(file *index.File, test *outline.Decl) bool {
 	for number := test.Line; number <= test.End; number++ {
 		if !isCommentLine(file.Outline.Comments, number) && unseenFailure().MatchString(file.New.Line(number)) {
@@ -108,7 +108,7 @@ func seeksCrash(file *index.File, test *outline.Decl) bool {
 	for _, comment := range commentsWithin(file.Outline.Comments, test.DocStart, test.End) {
 		said += " " + comment.Text
 	}
-	if hasWord(said, " panic panics panicking crash crashes crashing smoke compile compiles compilation race races deadlock hang hangs leak leaks segfault overflow ") ||
+	if hasWord(said, " panic panics panicking crash crashes crashing smoke compile compiles compilation race races concurrent concurrently deadlock hang hangs leak leaks segfault overflow ") ||
 		hasWord(test.Symbol()+" "+file.Path, " types typing typecheck satisfies implements benchmark example fuzz ") {
 		return true
 	}

@@ -48,7 +48,7 @@ func newTestFate(in *Input) *testFate {
 }
 
 func (f *testFate) explainsTest(t *trace) bool {
-	return f.gain().renames(t) || f.isMoved(t) || f.leftWithItsFolder(t) || f.wasReplacedEarlier(t) ||
+	return f.gain().renames(t) || f.isMoved(t) || f.leftWithItsFiles(t) || f.wasReplacedEarlier(t) ||
 		f.isTakenOver(t) || f.loss().holds(t) || f.isRespecified(t) || f.hasCopy(t) || f.hasNoSubject(t) || f.wentEarlier(t)
 }
 
@@ -129,13 +129,17 @@ func (f *testFate) isMoved(t *trace) bool {
 	return f.addedLines()[strings.TrimSpace(t.file.Old.Line(t.test.Line))] && lines.shareIn(f.addedLines()) >= 0.8
 }
 
-// leftWithItsFolder reports whether the product had files beside the test, and has none now.
-func (f *testFate) leftWithItsFolder(t *trace) bool {
+// leftWithItsFiles reports whether a test file goes with all of the product beside
+// it, or with the test helper that it is named for.
+func (f *testFate) leftWithItsFiles(t *trace) bool {
 	hasProduct := func(tree *gitsrc.Tree) bool {
 		entries, _ := tree.List(path.Dir(t.file.Path)) // a folder that is gone has none
 		return slices.ContainsFunc(entries, func(entry gitsrc.Entry) bool { return isProduct(entry.Path) })
 	}
-	return t.file.Deleted() && hasProduct(f.in.Old) && !hasProduct(f.in.New)
+	isItsHelper := func(file *index.File) bool {
+		return file.Deleted() && len(testsOf(file.OldOutline)) == 0 && isNamedFor(t.file.Path, file.Path)
+	}
+	return t.file.Deleted() && (slices.ContainsFunc(f.in.Files, isItsHelper) || (hasProduct(f.in.Old) && !hasProduct(f.in.New)))
 }
 
 // wasReplacedEarlier reports whether an adjacent commit put a successor beside the test.
@@ -151,7 +155,10 @@ func (f *testFate) wasReplacedEarlier(t *trace) bool {
 // the product is untouched: the tests are being reworked, and no edit broke one.
 func (f *testFate) isTakenOver(t *trace) bool {
 	own, body := t.own.shareIn(f.gain().added), t.body.shareIn(f.gain().added)
-	if f.gain().lines >= reworkLines && (len(f.loss().files) == 0 || max(own, body, t.title.shareIn(f.gain().added)) >= 0.25) {
+	if f.gain().lines >= reworkLines && len(f.loss().files) == 0 {
+		return true
+	}
+	if f.gain().lines >= rewriteLines && (f.hasHeir(t) || max(own, body, t.title.shareIn(f.gain().added)) >= 0.25) {
 		return true
 	}
 	if f.hasHeir(t) && 2*f.gain().lines > t.test.End-t.test.Start { // a table of cases is shorter than what it replaces

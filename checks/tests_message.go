@@ -20,7 +20,8 @@ const (
 
 // announcesRemoval reports whether a subject says that something other than a test goes.
 func announcesRemoval(subject string) bool {
-	return hasWord(subject, removalWords) && !hasWord(subject, testWords)
+	clauses := strings.Split(subject, " and ") // "Drop the cache and its tests"
+	return slices.ContainsFunc(clauses, func(clause string) bool { return hasWord(clause, removalWords) && !hasWord(clause, testWords) })
 }
 
 // callsTests reports whether a line of a message speaks of tests with one of the words.

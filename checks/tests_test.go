@@ -87,7 +87,7 @@ func TestTestNoAssertion(t *testing.T) {
 		"c_test.go":        "package a\nfunc TestHelper(t *testing.T) { compare(t, 1) }\nfunc BenchmarkA(b *testing.B) { run() }\nfunc ExampleA() { run() }\nfunc (s *S) TestSuite() { s.Run(\"a\", s.a) }\n",
 		"test_b.py":        "def test_helper():\n    roundtrip(1)\ndef test_raises():\n    with pytest.raises(E):\n        run()\n",
 		"tests/helpers.py": "def roundtrip(x):\n    same(x)\ndef same(x):\n    assert load(x) == x\n",
-		"c.test.js":        "test('a', t => { t.assert.ok(run()) })\nit('b', done => {\nserver.close(done);\n})\nit('c', () => { screen.getByText('a') })\nit('d', () => { run().should.deep.equal(1) })\n",
+		"c.test.js":        "test('a', t => { t.assert.ok(run()) })\nit('b', done => {\nserver.close(done);\n})\nit('c', () => { screen.getByText('a') })\ntest('e', ({ ok }) => { ok(run()) })\ntest('f', async t => {\nawait run(t, page)\n})\nit('d', () => { run().should.deep.equal(1) })\n",
 		"test_c.py":        "class TestC:\n    @property\n    def test_name(self):\n        return 1\ndef test_remote():\n    run(\"\"\"\n    assert ready\n    \"\"\")\n",
 		"d_test.go":        "package a\nfunc TestSignature(t *testing.T) {\nvar _ Handler = run\n}\n",
 		"BTest.php":        "<?php class BTest {\nfunction testCalls() { $mock->expects($this->once()); }\n}\n",
@@ -231,6 +231,8 @@ func TestTestDeletedOnPurpose(t *testing.T) {
 	}{
 		"an edit":                    {nil, edit, "Fix how text is escaped", mustFix},
 		"an announced removal":       {nil, edit, "Drop the quoting", ""},
+		"a removal with its tests":   {nil, edit, "Drop the quoting and its tests", ""},
+		"a fix and a deletion":       {nil, edit, "Fix the quoting and drop a test", mustFix},
 		"an announcement alone":      {nil, nil, "Drop the quoting", mustFix},
 		"an announced deletion":      {nil, edit, "Drop a test", mustFix},
 		"other tests revised":        {nil, joined(edit, gittest.Files{"test_a.py": strings.Replace(kept, "== 1", "== 5", 1)}), "Shift", ""},
@@ -293,6 +295,8 @@ func TestTestMovedOutOfSight(t *testing.T) {
 	before := gittest.Files{"lib/a.js": code, "lib/b.test.js": test}
 	expect(t, rule, before, gittest.Files{"lib/a.js": code + test, "lib/b.test.js": ""})
 	expect(t, rule, before, gittest.Files{"lib/a.js": "", "lib/b.test.js": "", "vendor/lib/a.js": code})
+
+	expect(t, rule, gittest.Files{"test/door.js": code, "test/door.test.js": test}, gittest.Files{"test/door.js": "", "test/door.test.js": ""})
 
 	repo, successor := gittest.New(t), "package a\nfunc TestOpenDoor(t *testing.T) {\nassert.True(t, open(door) == wide)\n}\n"
 	repo.Commit("Start the project", gittest.Files{"a_test.go": "package a\nfunc TestOpen(t *testing.T) {\nassert.Equal(t, open(door), wide)\n}\n"})

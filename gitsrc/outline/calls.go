@@ -22,6 +22,7 @@ type vocabulary struct {
 	skips     map[string]bool
 	failures  map[string]bool // names that fail a test, yet assert nothing
 	asserters map[string]bool // receivers all of whose methods assert
+	imported  map[string]bool // the assertions that scripts import or destructure by name
 }
 
 var known = sync.OnceValue(func() *vocabulary {
@@ -44,6 +45,8 @@ var known = sync.OnceValue(func() *vocabulary {
 			SKIP RETURN_SKIP $this.markTestSkipped $this.markTestIncomplete self.markTestSkipped static.markTestSkipped`),
 		failures: set(`panic unwrap unwrap_err unreachable abort exit Exit Fatal Fatalf FATAL raise throw error done reject plan
 			wait_for waitFor waitForElement waitForElementToBeRemoved check_call check_output raise_for_status join await`),
+		imported: set(`ok notOk equal notEqual same notSame strictSame is isNot strictEqual notStrictEqual deepEqual deepStrictEqual
+			match throws rejects doesNotThrow ifError`),
 		asserters: set("assert require Assert Assertions assert.strict expect Expect is qt"),
 	}
 })
@@ -69,9 +72,9 @@ func (b *builder) addCall(in place, c call) {
 			kind = SkipIf
 		}
 		b.mark(kind, c.at, qualified)
-	case c.asserts(in.decl.Testing):
+	case c.asserts(in.decl.Testing) || (in.decl.Testing && words.imported[qualified] && listed("javascript typescript tsx", b.language.name)):
 		b.addAssertion(in, c.at)
-	case words.failures[c.name] || hasWordPrefix(c.name, "must", "check", "ensure", "require", "verify", "validate", "expect"):
+	case words.failures[c.name] || hasWordPrefix(c.name, "must", "check", "ensure", "require", "verify", "validate", "expect", "assume"):
 		in.decl.MayFail = true
 	}
 	if in.decl.Testing {
