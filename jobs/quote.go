@@ -10,21 +10,14 @@ import (
 	"review/jobs/evidence"
 )
 
-// maxQuotedLines is about a screen. A longer quote points at nothing in
-// particular, so only its first line counts.
-const maxQuotedLines = 20
-
 // span is a run of an item's lines, by their indexes.
 type span struct{ First, Last int }
 
 // endLine returns the number of a span's last line, or 0 if it has but one in
-// the reviewed file, or too many.
+// the reviewed file.
 func (s span) endLine(lines []evidence.Line) int {
 	for _, line := range slices.Backward(lines[s.First : s.Last+1]) {
-		if length := line.Number - lines[s.First].Number + 1; line.Mark != evidence.Removed && length > 1 {
-			if length > maxQuotedLines {
-				return 0
-			}
+		if line.Mark != evidence.Removed && line.Number > lines[s.First].Number {
 			return line.Number
 		}
 	}
