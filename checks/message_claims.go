@@ -79,7 +79,8 @@ type mention struct {
 // mentionsIn returns a message's names, once each.
 func mentionsIn(message *gitsrc.Message) (mentions []mention) {
 	const mostRead = 200 // of a pasted change log, say
-	for i, text := range []string{message.Subject, workDone(message)} {
+	workDone := plansHeading().Split(ownProse(message), 2)[0]
+	for i, text := range []string{message.Subject, workDone} {
 		var context sentence
 		inSubject := i == 0
 		text = bullet().ReplaceAllString(notOurs().ReplaceAllString(text, " _ "), ". ")
@@ -104,14 +105,14 @@ func mentionsIn(message *gitsrc.Message) (mentions []mention) {
 	return mentions
 }
 
-// workDone returns the body's prose, less its plans and the messages that GitHub
-// lists when it squashes a pull request. Their names were right at the time, but
-// later steps may have taken them away.
-func workDone(message *gitsrc.Message) string {
+// ownProse returns the body's prose, less the messages that GitHub lists when it
+// squashes a pull request. Nobody wrote those for this commit, and later steps
+// may have taken their names away.
+func ownProse(message *gitsrc.Message) string {
 	const step = "\n\n* "
 	prose := "\n\n" + message.Prose()
 	if strings.Count(prose, step) > 1 && pullRequestNumber().MatchString(message.Subject) {
 		prose, _, _ = strings.Cut(prose, step)
 	}
-	return plansHeading().Split(prose, 2)[0]
+	return strings.TrimPrefix(prose, "\n\n")
 }

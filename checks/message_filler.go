@@ -92,7 +92,7 @@ var messageBoilerplate = &Check{
 		ID: "message-boilerplate", Severity: criteria.MustFix,
 		Summary: "The message is the same text over and over.",
 		Detail: "A long message that compresses to almost nothing was pasted or padded, and hides whatever it does say. " +
-			"Lists of dependencies, links and commits are not measured, nor is pasted output.",
+			"Lists of dependencies, links and commits are not measured, nor are pasted output and the steps of a squashed pull request.",
 	},
 	OfMessage:  true,
 	Thresholds: []*Threshold{minCompressed, boilerplateBytes},
@@ -105,7 +105,7 @@ var messageBoilerplate = &Check{
 			kept = compressedShare(text)
 			return kept, kept < in.Threshold(minCompressed)
 		}
-		prose := in.Message.Prose()
+		prose := ownProse(in.Message)
 		if _, found := repeats(in.Message.Subject + "\n\n" + prose); !found {
 			return nil
 		}

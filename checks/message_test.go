@@ -61,6 +61,7 @@ func TestMessageBoilerplate(t *testing.T) {
 	}, []string{
 		"Improve things\n\n" + strings.Repeat("Much better.\n", 5),
 		"Update the modules\n\n" + updates.String(),
+		"Update the translations (#7)" + strings.Repeat("\n\n* New translations for the guide", 40),
 		"Stop the recursion\n\n```\n" + strings.Repeat("at Parser.parse(Parser.java)\n", 40) + "```",
 	})
 }
