@@ -88,7 +88,7 @@ var testNoAssertion = &Check{
 }
 
 var unseenFailure = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*(assert |var _ \S+ = )|\.should\.|^\s*(await )?\w+\(t[,)]|[(,] ?done\)[;)]*$`)
+	return regexp.MustCompile(`^\s*(assert[ _]|var _ \S+ = |fn \w+<\w+: )|\.should\.|^\s*(await )?\w+\(t[,)]|[(,] ?done\)[;)]*$`)
 })
 
 // failsOutOfSight reports whether a test holds a check that is no call of its own:
@@ -109,7 +109,7 @@ func seeksCrash(file *index.File, test *outline.Decl) bool {
 		said += " " + comment.Text
 	}
 	if hasWord(said, " panic panics panicking crash crashes crashing smoke compile compiles compilation race races concurrent concurrently deadlock hang hangs leak leaks segfault overflow ") ||
-		hasWord(test.Symbol()+" "+file.Path, " types typing typecheck satisfies implements benchmark example fuzz ") {
+		hasWord(test.Symbol()+" "+file.Path, " types typing typecheck satisfies implements benchmark example fuzz ") || strings.Contains(file.Path, ".test-d.") {
 		return true
 	}
 	return hasWord(said, " no not without never doesn don shouldn won ") && hasWord(said, " raise raises raising throw throws throwing error errors exception fail fails warn warning warnings deprecation blow ")

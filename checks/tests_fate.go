@@ -158,7 +158,7 @@ func (f *testFate) isTakenOver(t *trace) bool {
 	if f.gain().lines >= reworkLines && len(f.loss().files) == 0 {
 		return true
 	}
-	if f.gain().lines >= rewriteLines && (f.hasHeir(t) || max(own, body, t.title.shareIn(f.gain().added)) >= 0.25) {
+	if f.gain().lines >= rewriteLines && (f.hasHeir(t) || (own > 0 && f.loss().edits(t)) || max(own, body, t.title.shareIn(f.gain().added)) >= 0.25) {
 		return true
 	}
 	if f.hasHeir(t) && 2*f.gain().lines > t.test.End-t.test.Start { // a table of cases is shorter than what it replaces

@@ -113,7 +113,7 @@ func losesLines(file *index.File, old *outline.Decl) bool {
 // that does not turn to another subject. Any may succeed a test without a title.
 func (g *testGain) renames(t *trace) bool {
 	return slices.ContainsFunc(g.arrivals, func(other arrival) bool {
-		if other.Name == t.test.Name || (other.file == t.file && (len(t.title) == 0 || strings.TrimRight(other.Name, "0123456789") == t.test.Name)) {
+		if other.Name == t.test.Name || (other.file == t.file && (len(t.title) == 0 || strings.HasPrefix(t.test.Name, "{") || strings.TrimRight(other.Name, "0123456789") == t.test.Name)) {
 			return true
 		}
 		shared := t.title.countIn(other.title)

@@ -20,6 +20,7 @@ const (
 
 // announcesRemoval reports whether a subject says that something other than a test goes.
 func announcesRemoval(subject string) bool {
+	subject = strings.NewReplacer("Do not ", "don't ", "do not ", "don't ").Replace(subject)
 	clauses := strings.Split(subject, " and ") // "Drop the cache and its tests"
 	return slices.ContainsFunc(clauses, func(clause string) bool { return hasWord(clause, removalWords) && !hasWord(clause, testWords) })
 }

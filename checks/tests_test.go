@@ -89,6 +89,9 @@ func TestTestNoAssertion(t *testing.T) {
 		"tests/helpers.py": "def roundtrip(x):\n    same(x)\ndef same(x):\n    assert load(x) == x\n",
 		"c.test.js":        "test('a', t => { t.assert.ok(run()) })\nit('b', done => {\nserver.close(done);\n})\nit('c', () => { screen.getByText('a') })\ntest('e', ({ ok }) => { ok(run()) })\ntest('f', async t => {\nawait run(t, page)\n})\nit('d', () => { run().should.deep.equal(1) })\n",
 		"test_c.py":        "class TestC:\n    @property\n    def test_name(self):\n        return 1\ndef test_remote():\n    run(\"\"\"\n    assert ready\n    \"\"\")\n",
+		"tests/b.rs":       "#[test] fn is_shared() {\nfn shared<T: Sync>() {}\nshared::<A>();\n}\n",
+		"b_spec.rb":        "it 'waits' do\nbegin\nassert_nothing_ran\nensure\nstop\nend\nend\n",
+		"b.test-d.ts":      "it('narrows', () => { const a: A = run() })\n",
 		"d_test.go":        "package a\nfunc TestSignature(t *testing.T) {\nvar _ Handler = run\n}\n",
 		"BTest.php":        "<?php class BTest {\nfunction testCalls() { $mock->expects($this->once()); }\n}\n",
 		"b.test.ts":        "it('infers', () => { type A = Expect<Equal<B, C>> })\n",
@@ -233,6 +236,7 @@ func TestTestDeletedOnPurpose(t *testing.T) {
 		"an announced removal":       {nil, edit, "Drop the quoting", ""},
 		"a removal with its tests":   {nil, edit, "Drop the quoting and its tests", ""},
 		"a fix and a deletion":       {nil, edit, "Fix the quoting and drop a test", mustFix},
+		"a refusal to go on":         {nil, edit, "Do not quote", ""},
 		"an announcement alone":      {nil, nil, "Drop the quoting", mustFix},
 		"an announced deletion":      {nil, edit, "Drop a test", mustFix},
 		"other tests revised":        {nil, joined(edit, gittest.Files{"test_a.py": strings.Replace(kept, "== 1", "== 5", 1)}), "Shift", ""},
@@ -310,6 +314,7 @@ func TestTestMovedOutOfSight(t *testing.T) {
 func TestTestThatStaysIsNotDeleted(t *testing.T) {
 	for _, test := range []struct{ path, before, after string }{
 		{"a_spec.rb", "it { should be_true }\n", "it { is_expected.to be_truthy }\n"},
+		{"b_spec.rb", "it { is_expected.to be cached }\n", "it { is_expected.to be_kind_of wrapper }\n"},
 		{"a.test.js", "it('opens', () => {\nexpect(open(door)).toBe(wide)\n})\n", ";(old ? it.skip : it)('opens', () => {\nexpect(open(door)).toBe(wide)\n})\n"},
 		{"a_test.go", "package a\nfunc TestOpen(t *testing.T) {\nassert.Equal(t, open(door), wide)\n}\n",
 			"package a\nfunc TestAll(t *testing.T) { t.Run(\"\", first) }\nfunc first(t *testing.T) {\nassert.Equal(t, open(door), wide)\n}\n"},
