@@ -22,7 +22,8 @@ var secretAdded = &Check{
 			"tokens in their issuers' formats, and random values under a name such as `password`, in a URL or in an authorization header. " +
 			"The value is never printed, cached or sent. Checksums, placeholders and documented example keys are spared. " +
 			"In tests and fixtures it is a note, once a file. In documentation and examples, so is anything but an issuer's token. " +
-			"So are a Firebase app's key and an Algolia search key, which every user is sent.",
+			"So are a Firebase app's key and an Algolia search key, which every user is sent. " +
+			"Where it would be a note, a token with a typed run such as 123456 is spared. Text in base64 is judged by what it says.",
 	},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
@@ -54,7 +55,8 @@ func secretsIn(in *Input, file *gitsrc.File) (findings []report.Finding) {
 			reported = line
 			severity := criteria.MustFix
 			if servesTests(in, file, line) || isForShow(in, file, line, match) {
-				if noted { // a file of test vectors is one thing to know
+				// A file of test vectors is one thing to know.
+				if noted || secret.IsTyped(value) {
 					continue
 				}
 				severity, noted = criteria.Note, true

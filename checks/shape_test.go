@@ -155,6 +155,8 @@ func TestSecretAddedForShow(t *testing.T) {
 		"site.js":     "algolia: {\n  apiKey: '" + value + "', «note\n}\n",
 		"index.js":    "algolia: {\n  adminApiKey: '" + value + "', «\n}\n",
 		"doc.go":      "package a\n// SetToken is called so:\n//\n//\tSetToken(\"" + value + "\") «note\nfunc SetToken() {}\n",
+		"a_test.py":   "key = 'ghp_123456" + value + "'\nkey = 'ghp_" + value + "' «note\n",
+		"typed.py":    "key = 'ghp_123456" + value + "' «\n",
 		"off.go":      "package a\n// token = \"" + value + "\" «\nvar token string\n",
 		"lib.rs":      "#[cfg(test)]\nmod checks {\nconst TOKEN: &str = \"" + value + "\"; «note\n}\n",
 	})

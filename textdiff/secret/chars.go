@@ -93,11 +93,13 @@ func looksRandom(value string) bool {
 }
 
 // madeUp reports whether a person typed the value to stand for a credential.
-func madeUp(value string) bool { return isPlaceholder(value) || isSequence(value) }
+func madeUp(value string) bool { return isPlaceholder(value) || IsTyped(value) }
 
 func isPlaceholder(value string) bool {
 	return textdiff.HoldsAny(value, "example", "sample", "dummy", "fake", "placeholder", "changeme", "redacted", "your", "mock",
 		"xxxx", "****", "...", "000000", "deadbeef", "foobar")
 }
 
-func isSequence(value string) bool { return textdiff.HoldsAny(value, "123456", "abcdef") }
+// IsTyped reports whether a value holds a run, such as 123456, that shows that
+// a person typed it.
+func IsTyped(value string) bool { return textdiff.HoldsAny(value, "123456", "abcdef") }

@@ -69,7 +69,10 @@ var formats = [...]format{
 // GoogleKey is the Kind of a Google API key.
 const GoogleKey = "Google API key"
 
-const webToken = "JSON web token"
+const (
+	webToken          = "JSON web token"
+	shortestSignature = 43 // 256 bits, in base64
+)
 
 type prefixed struct {
 	prefix string
@@ -126,7 +129,7 @@ func (s *scanner) prefixedAt(start int, p prefixed) (end int, ok bool) {
 	if len(body) < p.min || p.max > 0 && (len(body) > p.max || runsOn) {
 		return 0, false
 	}
-	convincing := !isPlaceholder(body) && varied(body) && (looksRandom(body) || isSequence(body) || p.max > 0 && classesIn(body)&upper != 0)
+	convincing := !isPlaceholder(body) && varied(body) && (looksRandom(body) || IsTyped(body) || p.max > 0 && classesIn(body)&upper != 0)
 	if p.kind == webToken {
 		// Without its signature it is only encoded JSON, such as a source map.
 		parts := strings.Split(body, ".")
@@ -135,9 +138,9 @@ func (s *scanner) prefixedAt(start int, p prefixed) (end int, ok bool) {
 		}
 		// Tutorials show one token, and Supabase publishes others.
 		claims, _ := base64.RawURLEncoding.DecodeString(parts[1]) // as far as they can be read
-		convincing = convincing && len(parts[2]) >= 32 && !textdiff.HoldsAny(string(claims), `"sub":"1234567890"`, `"role":"anon"`, `"supabase-demo"`)
+		convincing = convincing && len(parts[2]) >= shortestSignature && !textdiff.HoldsAny(string(claims), `"sub":"1234567890"`, `"role":"anon"`, `"supabase-demo"`)
 	}
-	s.add(suspect{p.kind, start, end, convincing, isSequence(body)})
+	s.add(suspect{p.kind, start, end, convincing, IsTyped(body)})
 	return end, true
 }
 

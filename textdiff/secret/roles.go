@@ -83,21 +83,29 @@ func (r role) suspects(value string) bool {
 
 // convinces reports whether the value is worth stopping a commit for.
 func (r role) convinces(value string) bool {
+	if r == anyKey || r == openToken {
+		return false
+	}
+	if text, ok := decodedText(value); ok {
+		// After a colon is the password of a user, as in basic authorization. JSON is only data.
+		return text[0] != '{' && isStrongPassword(text[strings.IndexByte(text, ':')+1:])
+	}
 	switch r {
 	case password:
 		return isStrongPassword(value)
-	case anyKey, openToken:
-		return false
 	case header:
-		if decoded, err := base64.StdEncoding.DecodeString(value); err == nil {
-			if user, password, isBasic := strings.Cut(string(decoded), ":"); isBasic && (urlSafe | dot).covers(strings.ReplaceAll(user, "@", "")) {
-				return isStrongPassword(password)
-			}
-		}
 		return len(value) >= 24 && isGenerated(value)
 	default:
 		return len(value) >= 16 && isGenerated(value)
 	}
+}
+
+// decodedText reads a value that is text in base64. Random bytes are seldom all printable.
+func decodedText(value string) (string, bool) {
+	const shortest = 8
+	decoded, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(value, "="))
+	text := strings.TrimSuffix(string(decoded), "\n")
+	return text, err == nil && len(text) >= shortest && !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' })
 }
 
 func isGenerated(value string) bool {

@@ -43,6 +43,8 @@ func TestFindsAndMasks(t *testing.T) {
 		{"key or token", `os.Setenv("API_KEY", "§")`, random(hex, 32)},
 		{"key or token", `#define TOKEN "§"`, random(hex, 32)},
 		{"password or secret", `db.setPassword('§')`, random(mixed, 14)},
+		{"password or secret", "password: §", base64.StdEncoding.EncodeToString([]byte(random(mixed, 15)))},
+		{"key or token", `"auth": "§"`, base64.StdEncoding.EncodeToString([]byte("deploy:" + random(mixed, 20)))},
 		{"password in a URL", "postgres://app:§@db.internal/app", random(mixed, 14)},
 		{"authorization header", `curl -H "Authorization: Bearer §"`, random(mixed, 32)},
 		{"authorization header", `"Authorization": "token §"`, random(hex, 40)},
@@ -76,6 +78,9 @@ func TestMasksWhatItDoesNotReport(t *testing.T) {
 		"GITHUB_TOKEN=§":                          "ghp_" + strings.Repeat("x", 36),
 		"Authorization=Basic §":                   "dXNlcm5hbWU6cGFzc3dvcmQ=",
 		"hashed_password: §":                      "$2a$10$" + random(mixed, 53),
+		"credential = '§'":                        base64.StdEncoding.EncodeToString([]byte("user-a:plain-words-a")),
+		"jwt: §":                                  "eyJ" + random(mixed, 20) + ".eyJ" + random(mixed, 40) + "." + random(mixed, 32),
+		"token = '§'":                             base64.StdEncoding.EncodeToString([]byte(`{"id":"` + random(hex, 24) + `"}`)),
 		"Authorization: Basic §, more":            "dXNlcjpwYXNz",
 	} {
 		text := strings.Replace(around, "§", value, 1)
