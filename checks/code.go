@@ -133,9 +133,18 @@ func isSample(file string) bool {
 	return hasWord(file, " example examples sample samples demo demos bench benches benchmark benchmarks docs tutorial tutorials playground ")
 }
 
+// testsTypes reports whether a file is a test for the type checker, whose code never runs.
+func testsTypes(file string) bool {
+	if !outline.IsTest(file) || !isListed(" typescript tsx python ", outline.Language(file)) {
+		return false
+	}
+	return strings.Contains(file, ".test-d.") || strings.Contains(file, ".tst.") || isListed(" ts types typing typings ", path.Base(path.Dir(file)))
+}
+
 // isTooling reports whether a file builds or maintains the product.
 func isTooling(file string) bool {
-	return slices.Contains(strings.Split(file, "/"), "scripts") || strings.Contains(file, ".config.") || strings.HasPrefix(file, ".github/")
+	inFolder := slices.ContainsFunc(strings.Split(file, "/"), func(folder string) bool { return isListed(" scripts buildSrc ", folder) })
+	return inFolder || strings.Contains(file, ".config.") || strings.HasPrefix(file, ".github/")
 }
 
 // isLocalised reports whether a file is in a folder of wording for each language.

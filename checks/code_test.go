@@ -213,6 +213,22 @@ func TestNewSymbolUnreferenced(t *testing.T) {
 	}))
 }
 
+func TestNewSymbolReachedWithoutItsName(t *testing.T) {
+	expect(t, "new-symbol-unreferenced", gittest.Files{"env.rb": "class Env\ndef parse?\nend\nend\n"}, gittest.Files{
+		"env.rb":           "Env = Struct.new(:a) do\n  def parse?\n  end\nend\n",
+		"object.h":         "#define Class(c) &c ## _class\n#define Run(n) tls_ssl_##n##_case()\n",
+		"panel.c":          "int Panel_class = 1;\nint Menu_class = 1; «\nvoid tls_ssl_read_case() {}\nvoid tls_ssl_send_case() {} «\nint main() { Class(Panel); Run(read); }\n",
+		"bridge.c":         "JNIEXPORT void Java_a_run(int n) {}\nBOOL idle(int n) {} «\n",
+		"stream.js":        "class A extends Writable {\n_write() {}\n}\nclass B extends A {\n_idle() {} «\n}\nnew B()\n",
+		"env.d.ts":         "interface ImportMeta {}\n",
+		"test/types/a.ts":  "function compiles() {}\n",
+		"test/a.ts":        "function forgotten() {} «\n",
+		"test/ATest.java":  "class ATest {\n@Test void reads() { read(new Bean()); }\nprivate void stale() {} «\n}\nclass Bean {\nprivate void getHidden() {}\n}\n",
+		"flags.go":         "package a\nconst (\nnone = 1 << iota\n)\n//nolint:unused\nfunc kept() {}\n// Frees unused rows.\nfunc free() {} «\n",
+		"memory-plugin.js": "export const Memory = () => {}\n",
+	})
+}
+
 func TestNoStutter(t *testing.T) {
 	expect(t, "no-stutter", nil, gittest.Files{"a.go": "package ico\ntype IcoEntry int «\ntype Ico int\ntype Icon int\ntype icoFile int\nfunc (Ico) IcoSize() {}\n"})
 }
@@ -279,6 +295,18 @@ func TestDebugLeftover(t *testing.T) {
 		"A.java":       "class A { void f() {\nSystem.out.println(\"DEBUG \" + x); «\n} }\n",
 		"a.c":          "void f() {\nfprintf(stderr, \"DEBUG %d\", x); «\n}\n",
 		"a.kt":         "fun f() {\nprintln(\"DEBUG x\") «\n}\n",
+	})
+}
+
+func TestDebugLeftoverSparesPrintsThatAreMeant(t *testing.T) {
+	expect(t, "debug-leftover", nil, gittest.Files{
+		"mode.js":         "if (env.NODE_ENV === 'development') {\n  f()\n  console.log('[DEBUG] a', a)\n}\nif (!isDev) {\n  console.log('[DEBUG] b', b) «\n}\n",
+		"levels.py":       "print('[INFO] ready')\nprint('[DEBUG] reading')\nprint('DEBUG', x) «\n",
+		"setting.py":      "print(f'DEBUG: {settings.DEBUG}')\n",
+		"handler.js":      "server.on('error', err => {\n  console.log(err.stack)\n  console.log('here') «note\n})\nconsole.log(err) «note\n",
+		"run.js":          "console.log('The task is done')\nconsole.log('Output:', out)\nconsole.log(out) «note\n",
+		"worker.js":       "console.error('hub failed:', e)\nconsole.log('hub probe:', result)\nconsole.log('result', result) «note\n",
+		"test/types/a.ts": "on((event) => console.log(event.name))\n",
 	})
 }
 

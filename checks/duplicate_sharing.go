@@ -13,7 +13,7 @@ import (
 
 // This file tells whether two functions with one body could be one function.
 
-const platforms = " aix android bsd darwin dragonfly freebsd illumos ios linux mac macos netbsd openbsd plan9 posix solaris sunos unix wasi wasip1 wasm " +
+const platforms = " aix android apple bsd darwin dragonfly freebsd illumos ios linux mac macos netbsd openbsd plan9 posix solaris sunos unix wasi wasip1 wasm " +
 	"win win32 windows js jvm native amd64 arm arm64 386 x86 loong64 mips mips64 ppc64 ppc64le riscv64 s390x "
 
 func areBuildVariants(a, b index.Ref) bool {

@@ -10,7 +10,6 @@ import (
 	"review/gitsrc/index"
 	"review/gitsrc/outline"
 	"review/report"
-	"review/textdiff"
 )
 
 var debugLeftover = &Check{
@@ -18,7 +17,8 @@ var debugLeftover = &Check{
 		ID: "debug-leftover", Severity: criteria.Consider,
 		Summary: "The change adds a debugger stop, a dump or a DEBUG print.",
 		Detail: "`debugger`, `breakpoint()`, `dbg!`, `binding.pry`, `var_dump` and `spew.Dump` are seldom meant to be committed. `console.log` is a note. " +
-			"Ordinary printing, output behind a debug switch, and `console.log` as a log or as the output of a script are spared.",
+			"Ordinary printing, output behind a debug or development switch, a log's DEBUG level, and tests of types are spared. " +
+			"So is `console.log` as a log, as the report of an error or as the output of a script.",
 	},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
@@ -30,8 +30,11 @@ var debugLeftover = &Check{
 			if strings.Contains(file.New.Line(mark.Start-1), "ob_start(") {
 				continue // PHP's way to get a dump as a string
 			}
+			if testsTypes(file.Path) || isForDevelopment(file, mark) || labelsNoProbe(file, mark) {
+				continue
+			}
 			if mark.Kind == outline.Console {
-				if printsForUsers(file) || isProgramOutput(file, mark) || isLogEntry(file, mark) {
+				if printsForUsers(file) || isProgramOutput(file, mark) || isLogEntry(file, mark) || reportsError(file, mark) || continuesReport(file, mark) {
 					continue
 				}
 				finding.Severity = criteria.Note
@@ -40,6 +43,67 @@ var debugLeftover = &Check{
 		}
 		return findings
 	},
+}
+
+// leadUpTo returns the line that opens the block around a mark, by its
+// indentation, and then what precedes the mark on its own line.
+func leadUpTo(file *index.File, mark outline.Mark) string {
+	const reach = 10 // further down, a print is no longer what the block is for
+	indent := func(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+	own := file.New.Line(mark.Start)
+	before, _, _ := strings.Cut(own, mark.Name)
+	for number := mark.Start - 1; number >= mark.Start-reach; number-- {
+		if line := file.New.Line(number); strings.TrimSpace(line) != "" && indent(line) < indent(own) {
+			return line + "\n" + before
+		}
+	}
+	return before
+}
+
+var (
+	developmentSwitch = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\bif\b[^!\n]*(?:== *["']development|!==? *["']production|\b(?:__DEV__|DEV|isDev\w*|is_dev\w*)\b)`)
+	})
+	errorBranch = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\bcatch\b|\bif *\((?:err|error)\)|["']error["'],|\bon[eE]rror\b`)
+	})
+)
+
+func isForDevelopment(file *index.File, mark outline.Mark) bool {
+	return developmentSwitch().MatchString(leadUpTo(file, mark))
+}
+
+// labelsNoProbe reports whether a print's DEBUG is one of its file's log
+// levels, or the name of the setting that it shows.
+func labelsNoProbe(file *index.File, mark outline.Mark) bool {
+	line := file.New.Line(mark.Start)
+	if strings.Contains(line, "[DEBUG]") {
+		return strings.Contains(file.New.Text, "[INFO]") || strings.Contains(file.New.Text, "[WARN")
+	}
+	return usesIn([]string{line}, nil)["DEBUG"] > 1
+}
+
+// reportsError spots a print in an error's handler that shows the error.
+func reportsError(file *index.File, mark outline.Mark) bool {
+	_, arguments, _ := strings.Cut(file.New.Line(mark.Start), mark.Name)
+	return hasWord(arguments, " e err error ") && errorBranch().MatchString(leadUpTo(file, mark))
+}
+
+// continuesReport spots a labelled print in a run that opens with a message for users,
+// or one whose label opens the file's warnings too.
+func continuesReport(file *index.File, mark outline.Mark) bool {
+	_, arguments, _ := strings.Cut(file.New.Line(mark.Start), "console.log(")
+	if strings.IndexAny(arguments, "\"'`") != 0 {
+		return false
+	}
+	marks := marksOf(file.Outline, outline.Console, outline.Debug)
+	for line := mark.Start - 1; strings.HasPrefix(strings.TrimSpace(file.New.Line(line)), "console.log("); line-- {
+		if !slices.ContainsFunc(marks, func(other outline.Mark) bool { return other.Start == line }) {
+			return true
+		}
+	}
+	label, _, _ := strings.Cut(arguments, " ")
+	return strings.Contains(file.New.Text, "console.error("+label+" ") || strings.Contains(file.New.Text, "console.warn("+label+" ")
 }
 
 func printsForUsers(file *index.File) bool {
@@ -76,46 +140,4 @@ func isLogEntry(file *index.File, mark outline.Mark) bool {
 	}
 	logsToConsole := slices.ContainsFunc([]string{"console.error(", "console.warn(", "console.info("}, func(call string) bool { return strings.Contains(file.New.Text, call) })
 	return logsToConsole && wordedEntry().MatchString(file.New.Line(mark.Start))
-}
-
-var errorSwallowed = &Check{
-	Rule: criteria.Rule{
-		ID: "error-swallowed", Severity: criteria.Consider,
-		Summary: "An error is caught or assigned, and then dropped without a word.",
-		Detail: "After `_ = err`, an empty `catch` or an `except` that only passes, the failure shows up somewhere else with no cause. " +
-			"A comment there that gives the reason spares it, as does naming the error `ignored` or `expected`. " +
-			"So do exceptions that only steer, such as `ImportError` and `StopIteration`.",
-	},
-	Run: func(in *Input) []report.Finding {
-		var findings []report.Finding
-		isNew := in.novelty()
-		for file := range in.codeFiles() {
-			for _, mark := range marksOf(file.Outline, outline.Swallow) {
-				if isNewlySwallowed(file, mark, isNew) && !isExplained(file, mark) {
-					findings = append(findings, report.Finding{
-						File: file.Path, Line: mark.Start, Message: "the error is dropped here, and nothing says why",
-						Fix: "Handle it, pass it on, or say in a comment why it does not matter.",
-					})
-				}
-			}
-		}
-		return findings
-	},
-}
-
-// isNewlySwallowed counts a handler that the change empties, as well as a new one.
-func isNewlySwallowed(file *index.File, mark outline.Mark, isNew func(*index.File, int) bool) bool {
-	if file.Adds(mark.Start) {
-		return isNew(file, mark.Start)
-	}
-	return textdiff.Touches(file.Hunks, mark.Start, mark.End) && len(marksOf(file.Outline, outline.Swallow)) > len(marksOf(file.OldOutline, outline.Swallow))
-}
-
-func isExplained(file *index.File, mark outline.Mark) bool {
-	return slices.ContainsFunc(commentsWithin(file.Outline.Comments, mark.Start-1, mark.End), func(comment outline.Comment) bool {
-		// A dismissal is left to take effect, so that it is counted.
-		givesReason := !isDirective(comment.Text) || strings.Contains(comment.Text, " - ") || strings.Contains(comment.Text, " // ")
-		isAboutIt := !comment.Trailing || comment.End >= mark.Start || strings.Contains(file.New.Line(comment.End), "err")
-		return givesReason && isAboutIt
-	})
 }

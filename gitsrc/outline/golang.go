@@ -163,7 +163,7 @@ func (g *goFile) addValues(group *ast.GenDecl, spec *ast.ValueSpec) {
 		if isGoLiteral(value) {
 			decl.Value = g.value(g.span(value))
 		}
-		if ident, ok := value.(*ast.Ident); ok && ident.Name == "iota" {
+		if kind == Const && Mentions(g.source(g.span(value)), "iota") {
 			decl.Implicit = true
 		}
 		g.walk(decl, value)

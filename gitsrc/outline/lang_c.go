@@ -30,11 +30,23 @@ var cFamily = dialect{
 	implicit: func(d declaration) bool {
 		return d.name == d.owner || strings.HasPrefix(d.name, "~") || strings.HasPrefix(d.name, "operator") || strings.HasPrefix(d.name, "_") ||
 			strings.Contains(d.header, "__attribute__") || d.node.Child("declarator").Child("virtual_specifier").Exists() ||
-			listed("wmain WinMain DllMain", d.name) || strings.HasPrefix(d.name, "LLVMFuzzer") ||
+			listed("wmain WinMain DllMain", d.name) || strings.HasPrefix(d.name, "LLVMFuzzer") || isForTheLinker(d.header) ||
 			d.node.Kind() == "enum_specifier" || d.node.Child("enum_specifier").Exists() // an enum's members stand for it
 	},
 	prepare: withOneOpener,
 	visit:   visitC,
+}
+
+// isForTheLinker reports whether a declaration's head offers it to other
+// programs, as JNIEXPORT and __declspec(dllexport) do.
+func isForTheLinker(header string) bool {
+	for word := range Identifiers(header) {
+		isMacro := word == strings.ToUpper(word)
+		if isMacro && (strings.Contains(word, "EXPORT") || strings.HasSuffix(word, "_API")) || listed("dllexport PyMODINIT_FUNC", word) {
+			return true
+		}
+	}
+	return false
 }
 
 func visitC(w *walker, n syntax.Node) bool {

@@ -1,0 +1,54 @@
+package checks
+
+import (
+	"slices"
+	"strings"
+
+	"review/criteria"
+	"review/gitsrc/index"
+	"review/gitsrc/outline"
+	"review/report"
+	"review/textdiff"
+)
+
+var errorSwallowed = &Check{
+	Rule: criteria.Rule{
+		ID: "error-swallowed", Severity: criteria.Consider,
+		Summary: "An error is caught or assigned, and then dropped without a word.",
+		Detail: "After `_ = err`, an empty `catch` or an `except` that only passes, the failure shows up somewhere else with no cause. " +
+			"A comment there that gives the reason spares it, as does naming the error `ignored` or `expected`. " +
+			"So do exceptions that only steer, such as `ImportError` and `StopIteration`.",
+	},
+	Run: func(in *Input) []report.Finding {
+		var findings []report.Finding
+		isNew := in.novelty()
+		for file := range in.codeFiles() {
+			for _, mark := range marksOf(file.Outline, outline.Swallow) {
+				if isNewlySwallowed(file, mark, isNew) && !isExplained(file, mark) {
+					findings = append(findings, report.Finding{
+						File: file.Path, Line: mark.Start, Message: "the error is dropped here, and nothing says why",
+						Fix: "Handle it, pass it on, or say in a comment why it does not matter.",
+					})
+				}
+			}
+		}
+		return findings
+	},
+}
+
+// isNewlySwallowed counts a handler that the change empties, as well as a new one.
+func isNewlySwallowed(file *index.File, mark outline.Mark, isNew func(*index.File, int) bool) bool {
+	if file.Adds(mark.Start) {
+		return isNew(file, mark.Start)
+	}
+	return textdiff.Touches(file.Hunks, mark.Start, mark.End) && len(marksOf(file.Outline, outline.Swallow)) > len(marksOf(file.OldOutline, outline.Swallow))
+}
+
+func isExplained(file *index.File, mark outline.Mark) bool {
+	return slices.ContainsFunc(commentsWithin(file.Outline.Comments, mark.Start-1, mark.End), func(comment outline.Comment) bool {
+		// A dismissal is left to take effect, so that it is counted.
+		givesReason := !isDirective(comment.Text) || strings.Contains(comment.Text, " - ") || strings.Contains(comment.Text, " // ")
+		isAboutIt := !comment.Trailing || comment.End >= mark.Start || strings.Contains(file.New.Line(comment.End), "err")
+		return givesReason && isAboutIt
+	})
+}
