@@ -52,13 +52,6 @@ func addedDismissals(in *Input) (added []suppression) {
 	wordingOf := func(d report.Dismissal) wording {
 		return wording{strings.ToLower(d.Rule), textdiff.SingleSpaced(d.Reason)}
 	}
-	removed := map[wording]int{}
-	for _, file := range in.Files {
-		// Counting whole files also finds one that was quoted, and no longer is.
-		for _, d := range report.Dismissals(file.Old.Path, file.Old.Lines, file.OldOutline) {
-			removed[wordingOf(d)]++
-		}
-	}
 	type placed struct {
 		file string
 		report.Dismissal
@@ -74,6 +67,16 @@ func addedDismissals(in *Input) (added []suppression) {
 			} else {
 				kept = append(kept, placed{file.Path, d})
 			}
+		}
+	}
+	if len(kept)+len(written) == 0 {
+		return nil
+	}
+	removed := map[wording]int{}
+	for _, file := range in.Files {
+		// Counting whole files also finds one that was quoted, and no longer is.
+		for _, d := range report.Dismissals(file.Old.Path, file.Old.Lines, file.OldOutline) {
+			removed[wordingOf(d)]++
 		}
 	}
 	for _, d := range slices.Concat(kept, written) {
