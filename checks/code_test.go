@@ -305,6 +305,7 @@ func TestDebugLeftoverSparesPrintsThatAreMeant(t *testing.T) {
 		"setting.py":      "print(f'DEBUG: {settings.DEBUG}')\n",
 		"handler.js":      "server.on('error', err => {\n  console.log(err.stack)\n  console.log('here') «note\n})\nconsole.log(err) «note\n",
 		"run.js":          "console.log('The task is done')\nconsole.log('Output:', out)\nconsole.log(out) «note\n",
+		"steps.js":        "console.log(`✓ ${name}`)\nf()\nconsole.log('🔍', name) «note\n",
 		"worker.js":       "console.error('hub failed:', e)\nconsole.log('hub probe:', result)\nconsole.log('result', result) «note\n",
 		"test/types/a.ts": "on((event) => console.log(event.name))\n",
 	})

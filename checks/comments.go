@@ -2,6 +2,7 @@ package checks
 
 import (
 	"iter"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -35,8 +36,8 @@ var directive = sync.OnceValue(func() *regexp.Regexp {
 // isDirective reports whether a comment speaks to a tool.
 func isDirective(text string) bool { return directive().MatchString(text) }
 
-// Where a quarter of the files narrate their steps, that is the house style.
-var restatingShare = &Threshold{Name: "share", Default: 0.25}
+// Where a fifth of the files narrate their steps, that is the house style.
+var restatingShare = &Threshold{Name: "share", Default: 0.2}
 
 var commentRestatesCode = &Check{
 	Rule: criteria.Rule{
@@ -106,27 +107,47 @@ var (
 	})
 )
 
+// Where half the files have such notes, the code is the project's list of work.
+var unownedShare = &Threshold{Name: "share", Default: 0.5}
+
 var todoWithoutReference = &Check{
 	Rule: criteria.Rule{
 		ID: "todo-without-reference", Severity: criteria.Note,
 		Summary: "An added TODO, FIXME, XXX or HACK names no issue, link or person.",
-		Detail:  "Work that nobody owns is not done. `TODO(name)`, `#123`, `ABC-123` and links all count. Code such as `context.TODO()` is spared.",
+		Detail: "Work that nobody owns is not done. `TODO(name)`, `#123`, `ABC-123` and links all count. " +
+			"Code such as `context.TODO()` is spared, as are repositories where such comments are usual.",
 	},
+	Thresholds: []*Threshold{unownedShare},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
 		isNew := in.novelty()
 		for file, comment := range in.touchedComments() {
-			for i, line := range strings.Split(comment.Text, "\n") {
-				if !strings.Contains(line, "TODO") && !strings.Contains(line, "FIXME") && !strings.Contains(line, "XXX") && !strings.Contains(line, "HACK") {
-					continue
-				}
-				if marker := todoMarker().FindStringSubmatch(line); marker != nil && !todoReference().MatchString(comment.Text) && isNew(file, comment.Start+i) {
+			for line, marker := range unownedMarkers(comment) {
+				if isNew(file, line) {
 					findings = append(findings, report.Finding{
-						File: file.Path, Line: comment.Start + i, Message: "this " + marker[1] + marker[2] + " names no issue, link or person", Fix: "Do it now, or say where it is tracked.",
+						File: file.Path, Line: line, Message: "this " + marker + " names no issue, link or person", Fix: "Do it now, or say where it is tracked.",
 					})
 				}
 			}
 		}
+		isUnowned := func(_ source, comment outline.Comment) bool { return len(maps.Collect(unownedMarkers(comment))) > 0 }
+		if len(findings) > 0 && isCommentCustom(in, unownedShare, isUnowned) {
+			return nil
+		}
 		return findings
 	},
+}
+
+// unownedMarkers yields the line and the marker of each TODO in a comment that has no reference.
+func unownedMarkers(comment outline.Comment) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for i, line := range strings.Split(comment.Text, "\n") {
+			if !strings.Contains(line, "TODO") && !strings.Contains(line, "FIXME") && !strings.Contains(line, "XXX") && !strings.Contains(line, "HACK") {
+				continue
+			}
+			if marker := todoMarker().FindStringSubmatch(line); marker != nil && !todoReference().MatchString(comment.Text) && !yield(comment.Start+i, marker[1]+marker[2]) {
+				return
+			}
+		}
+	}
 }

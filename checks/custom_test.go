@@ -11,9 +11,10 @@ import (
 func TestRulesFollowTheCustom(t *testing.T) {
 	const plain = "package a\n"
 	for rule, breach := range map[string]string{
-		"comment-restates-code": plain + "func f() {\n// Close the file\nfile.Close()\n}\n",
-		"commented-out-code":    plain + "func f() {\n// total := sum(rows)\ng()\n}\n",
-		"code-without-tests":    plain + numberedLines(60, "var v%d int\n"),
+		"comment-restates-code":  plain + "func f() {\n// Close the file\nfile.Close()\n}\n",
+		"commented-out-code":     plain + "func f() {\n// total := sum(rows)\ng()\n}\n",
+		"todo-without-reference": plain + "// TODO: retry\n",
+		"code-without-tests":     plain + numberedLines(60, "var v%d int\n"),
 	} {
 		for breaches, want := range map[int]int{1: 1, fewestForACustom: 0} {
 			repo := gittest.New(t)

@@ -129,9 +129,12 @@ var (
 	})
 )
 
-// isLogEntry spots a print that a logger is made of, one that is all that a
-// fallback does, or a worded one in a file whose log is the console.
+// isLogEntry spots a print with a tick or a cross, one that a logger is made of, one
+// that is all that a fallback does, or a worded one in a file whose log is the console.
 func isLogEntry(file *index.File, mark outline.Mark) bool {
+	if strings.ContainsAny(file.New.Line(mark.Start), "✓✔✅✗✘❌⚠") {
+		return true
+	}
 	if before, _, _ := strings.Cut(file.New.Line(mark.Start), "console.log"); strings.Contains(before, "=>") && hasWord(before, " log logger info print ") {
 		return true
 	}
