@@ -88,11 +88,13 @@ var testNoAssertion = &Check{
 }
 
 var unseenFailure = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*(assert[ _]|var _ \S+ = |fn \w+<\w+: )|\.should\.|^\s*(await )?\w+\(t[,)]|[(,] ?done\)[;)]*$`)
+	return regexp.MustCompile(`^\s*(assert[ _]|var _ \S+ = |fn \w+<\w+: )|\.should\.|^\s*(await )?\w+\(t[,)]|[(,] ?done\)[;)]*$|` +
+		`->with\(|\bTimeout(\.|::)timeout\b|(warnings=|simplefilter\()["']error`)
 })
 
 // failsOutOfSight reports whether a test holds a check that is no call of its own:
-// an assertion in a script or a property, a type for the compiler, or its handle or callback handed on.
+// an assertion in a script or a property, a type for the compiler, its handle or callback handed on,
+// a mock's arguments, a deadline, or warnings made errors.
 func failsOutOfSight(file *index.File, test *outline.Decl) bool {
 	for number := test.Line; number <= test.End; number++ {
 		if !isCommentLine(file.Outline.Comments, number) && unseenFailure().MatchString(file.New.Line(number)) {
@@ -109,7 +111,8 @@ func seeksCrash(file *index.File, test *outline.Decl) bool {
 		said += " " + comment.Text
 	}
 	if hasWord(said, " panic panics panicking crash crashes crashing smoke compile compiles compilation race races concurrent concurrently deadlock hang hangs leak leaks segfault overflow ") ||
-		hasWord(test.Symbol()+" "+file.Path, " types typing typecheck satisfies implements benchmark example fuzz ") || strings.Contains(file.Path, ".test-d.") {
+		hasWord(test.Symbol()+" "+file.Path, " types typing typecheck satisfies implements benchmark example fuzz ") || testsTypes(file.Path) ||
+		isListed(" typescript tsx ", outline.Language(file.Path)) && hasWord(said, " type assignable infer infers ") {
 		return true
 	}
 	return hasWord(said, " no not without never doesn don shouldn won ") && hasWord(said, " raise raises raising throw throws throwing error errors exception fail fails warn warning warnings deprecation blow ")

@@ -15,13 +15,13 @@ var (
 	// notOurs matches links, addresses, mentions, other projects' issues,
 	// quoted output, paths outside the repository, patterns, queries, branches and the
 	// names of other programs' options and rules; then emoji, locales, arguments, families
-	// of names, and credits; then scopes, tags, and the rows of a benchmark.
+	// of names, and credits; then markup, scopes, tags, and the rows of a benchmark.
 	notOurs = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\w+://\S+|\S*@\S+|\S+#\d+|\b(?:\w[\w-]*\.)+(?:com|org|net|io|dev|in)/\S+|"[^"\n]*"|\B[~/$][\w/.-]+|\w:\\\S+|` +
 			`\S+\{\S+|<\w+>|\B[?&]\w+=|\b(?i:enable|disable|run)\s+\S+|\b[a-z]+\.[a-z]+\.sh\b|\b(?:fix|feat|feature|bugfix|origin)/\S+|\S+\s+(?:warn|warnings?|lint|rule|mode)\b|\b(?:camelCase|snake_case)\b|` +
 			`\B:\w+:\B|\b[a-z]{2}_[A-Z]{2}\b|(?:\S+\s+)?\bbranch\b(?:\s+\S+)?|\b\([^()\n]+\)|\[[^\]\n]*\]\(\S+\)|\w+\.{3}|\w+\s+(?:functions|methods|events|support)\b|` +
 			`\b(?i:(?:fix|patch|feature|idea|report)\s+(?:from|by)|thanks(?:\s+to)?)\s+\S+|` +
-			`^\w+\(.*?\):|\B\[\w+\]|\S+(?:\s+[\d.,]+(?:\s*[nµm]?s\b)?){2}|\S+\s+[\d.,]+\s*[nµm]s\b`)
+			`(?s:<!--.*?-->)|^\w+\(.*?\):|\B\[\w+\]|\S+(?:\s+[\d.,]+(?:\s*[nµm]?s\b)?){2}|\S+\s+[\d.,]+\s*[nµm]s\b`)
 	})
 	pullRequestNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\(#\d+\)$`) })
 	// plansHeading opens a part of the body about work that the change does not do.

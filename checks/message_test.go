@@ -83,8 +83,8 @@ func TestMessageFrustration(t *testing.T) {
 
 func TestMessageNotImperative(t *testing.T) {
 	expectOfMessages(t, "message-not-imperative", repoWithMessages(t, times(10, "Count on")),
-		[]string{"Added a parser", "parser: fixing the header", "fix(api)!: made it faster", "[core] We need a parser", "I broke it", "🐛 Fixed it"},
-		[]string{"Add a parser", "Embed the table", "Speed up parsing", "Bring back the lexer", "logging: add levels", "String keys are allowed", "NewThing returns nil", "添加解析器"})
+		[]string{"Added a parser", "parser: fixing the header", "fix(api)!: made it faster", "[core] We need a parser", "I broke it", "🐛 Fixed it", "fix: adding a parser"},
+		[]string{"Add a parser", "Embed the table", "Speed up parsing", "Bring back the lexer", "logging: add levels", "fix(ui): pricing display", "String keys are allowed", "NewThing returns nil", "添加解析器"})
 	expectOfMessages(t, "message-not-imperative", repoWithMessages(t, times(5, "Counted on", "Adds one", "Count on")), nil, []string{"Added a parser"})
 }
 
@@ -120,6 +120,6 @@ func TestMessageNamesUnknown(t *testing.T) {
 		":nail_care:", "Update fr_FR", "Drop branch more_tests", "Allow parseHeader(list, 'account_id')", "Test the isType functions", "Apply a fix from DoDoEnt", "Add readFixed... helpers",
 		"Add a ?column_contains= filter", "Run apiDump", "Add a tutorial [kubeCon]", "Match the style of ReadBuf", "Put names in `backticks`", "Add WithXFromContext",
 		"Add parse_header", "Add it\n\nIt avoids having yet again to add parseHeader2.", "Add it\n\n**Next steps**\n\n- Add parse_footer",
-		"Add it\n\nThe height is bottom - container_top.", "Add it\n\n```md\n```py\nparse_footer()\n```", "fix(thread): restart with SpringContext", "Add it\n\nBenchmark_Parse 119 107", "Add it\n\nAdded a rule (proto_share).",
+		"Add it\n\nThe height is bottom - container_top.", "Add it\n\n```md\n```py\nparse_footer()\n```", "Add it\n\n<!-- stack_entry_end -->", "fix(thread): restart with SpringContext", "Add it\n\nBenchmark_Parse 119 107", "Add it\n\nAdded a rule (proto_share).",
 	})
 }

@@ -96,7 +96,7 @@ var messageNotImperative = &Check{
 	Run: func(in *Input) []report.Finding {
 		word := openingWord(in.Message.Subject)
 		form := verbForm(word)
-		if form == "" {
+		if form == "" || namesWhatIsFixed(in.Message.Subject, word) {
 			return nil
 		}
 		english := slices.DeleteFunc(in.RecentMessages(habitCommits), func(commit *gitsrc.Past) bool { return !mostlyLatin(commit.Subject) })
@@ -111,6 +111,13 @@ var messageNotImperative = &Check{
 			Fix:     `Write it as a command: "Add", not "Added" or "Adding".`,
 		}}
 	},
+}
+
+// namesWhatIsFixed spots a noun such as that of "fix: pricing display".
+func namesWhatIsFixed(subject, opening string) bool {
+	const actions = " adding allowing avoiding changing correcting ensuring fixing handling improving making moving preventing removing renaming replacing reverting updating using "
+	opening = strings.ToLower(opening)
+	return hasWord(subjectPrefix().FindString(subject), " fix bugfix hotfix ") && strings.HasSuffix(opening, "ing") && !isListed(actions, opening)
 }
 
 func openingWord(subject string) string {

@@ -91,9 +91,11 @@ func TestTestNoAssertion(t *testing.T) {
 		"test_c.py":        "class TestC:\n    @property\n    def test_name(self):\n        return 1\ndef test_remote():\n    run(\"\"\"\n    assert ready\n    \"\"\")\n",
 		"tests/b.rs":       "#[test] fn is_shared() {\nfn shared<T: Sync>() {}\nshared::<A>();\n}\n",
 		"b_spec.rb":        "it 'waits' do\nbegin\nassert_nothing_ran\nensure\nstop\nend\nend\n",
+		"c.test.ts":        "it('has a type that is a superset', () => { const a: A = b })\n",
+		"c_spec.rb":        "it 'is quick' do\nTimeout.timeout(1) { run }\nend\n",
 		"b.test-d.ts":      "it('narrows', () => { const a: A = run() })\n",
 		"d_test.go":        "package a\nfunc TestSignature(t *testing.T) {\nvar _ Handler = run\n}\n",
-		"BTest.php":        "<?php class BTest {\nfunction testCalls() { $mock->expects($this->once()); }\n}\n",
+		"BTest.php":        "<?php class BTest {\nfunction testCalls() { $mock->expects($this->once()); }\nfunction testCase() { self::assertsame(1, run()); }\nfunction testSends() { $mock->method('send')->with(1); run(); }\n}\n",
 		"b.test.ts":        "it('infers', () => { type A = Expect<Equal<B, C>> })\n",
 	}))
 }

@@ -96,7 +96,7 @@ func (c call) asserts(inTest bool) bool {
 		return true
 	case !inTest:
 		return false
-	case isExpectation(c.name):
+	case isExpectation(c.name), strings.HasPrefix(c.name, "assert") && listed("$this self static", c.receiver): // PHP ignores case
 		return true
 	case c.receiver == "":
 		return hasWordPrefix(c.name, "expect", "verify", "should", "fail", "flunk", "raises", "warns") || strings.HasPrefix(c.name, "REQUIRE") || strings.HasPrefix(c.name, "CHECK")
