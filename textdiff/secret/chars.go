@@ -97,7 +97,7 @@ func madeUp(value string) bool { return isPlaceholder(value) || IsTyped(value) }
 
 func isPlaceholder(value string) bool {
 	return textdiff.HoldsAny(value, "example", "sample", "dummy", "fake", "placeholder", "changeme", "redacted", "your", "mock",
-		"xxxx", "****", "...", "000000", "deadbeef", "foobar")
+		"xxxx", "****", "...", "000000", "deadbeef", "foobar", "header.", ".signature")
 }
 
 // IsTyped reports whether a value holds a run, such as 123456, that shows that

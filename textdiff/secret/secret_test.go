@@ -82,6 +82,7 @@ func TestMasksWhatItDoesNotReport(t *testing.T) {
 		"jwt: §":                                  "eyJ" + random(mixed, 20) + ".eyJ" + random(mixed, 40) + "." + random(mixed, 32),
 		"token = '§'":                             base64.StdEncoding.EncodeToString([]byte(`{"id":"` + random(hex, 24) + `"}`)),
 		"Authorization: Basic §, more":            "dXNlcjpwYXNz",
+		"token: '§'":                              "header.eyJ" + random(mixed, 40) + ".sig",
 	} {
 		text := strings.Replace(around, "§", value, 1)
 		if found := Find(text); len(found) > 0 {
