@@ -17,7 +17,7 @@ var assertionAlwaysTrue = &Check{
 		ID: "assertion-always-true", Severity: criteria.MustFix,
 		Summary: "A test asserts literal true, two literals, or a value against itself.",
 		Detail: "`assert True` and `assertEqual(got, got)` pass whatever the code does. " +
-			"Expressions with calls are spared, as are tests of an equality and tests of an assertion library.",
+			"Expressions with calls are spared, as are tests of an equality, tests of an assertion library, and tests that plan how many assertions must run.",
 	},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
@@ -25,6 +25,9 @@ var assertionAlwaysTrue = &Check{
 			subject, test := file.Path, file.Outline.At(mark.Start)
 			if test != nil {
 				subject += " " + test.Symbol()
+			}
+			if countsAssertions(test) {
+				continue
 			}
 			message := "this assertion holds only literals, so it cannot fail"
 			if mark.Kind == outline.SelfCheck {
@@ -39,6 +42,12 @@ var assertionAlwaysTrue = &Check{
 		}
 		return findings
 	},
+}
+
+// countsAssertions reports whether a test fails unless its assertions run, so
+// that even an empty one shows that a callback was called.
+func countsAssertions(test *outline.Decl) bool {
+	return test != nil && slices.ContainsFunc(test.Calls, func(name string) bool { return isListed(" plan tspl assertions hasAssertions ", name) })
 }
 
 const equalityWords = " eq equal equals equality equivalence equivalent reflexive reflexivity identity itself hash compare comparison comparisons comparable cmp ord ordering operators nan "

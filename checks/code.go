@@ -10,6 +10,7 @@ import (
 	"review/gitsrc/index"
 	"review/gitsrc/outline"
 	"review/report"
+	"review/textdiff"
 )
 
 // This file holds what the checks on code share.
@@ -58,13 +59,13 @@ func (in *Input) newFuncs() iter.Seq2[*index.File, *outline.Decl] {
 }
 
 // novelty returns a test of whether a line is new: added, and not merely moved
-// or indented. Each removed line accounts for one added line.
+// or spaced anew. Each removed line accounts for one added line.
 func (in *Input) novelty() func(file *index.File, line int) bool {
 	removed := sync.OnceValue(func() map[string]int {
 		counts := map[string]int{}
 		for _, file := range in.Files {
 			for _, text := range file.RemovedLines() {
-				counts[strings.TrimSpace(text)]++
+				counts[unspaced(text)]++
 			}
 		}
 		return counts
@@ -73,10 +74,19 @@ func (in *Input) novelty() func(file *index.File, line int) bool {
 		if !file.Adds(line) {
 			return false
 		}
-		text := strings.TrimSpace(file.New.Line(line))
+		text := unspaced(file.New.Line(line))
 		removed()[text]--
 		return removed()[text] < 0
 	}
+}
+
+func unspaced(line string) string { return strings.Join(strings.Fields(line), "") }
+
+// rewords reports whether the edit that adds a line takes away one of the same kind.
+func rewords(file *index.File, line int, isAlike func(old string) bool) bool {
+	return slices.ContainsFunc(file.Hunks, func(hunk textdiff.Hunk) bool {
+		return hunk.NewStart <= line && line < hunk.NewEnd() && hunk.OldCount > 0 && slices.ContainsFunc(file.Old.Lines[hunk.OldStart-1:hunk.OldEnd()-1], isAlike)
+	})
 }
 
 // newMarks yields the marks of the given kinds that start on a new line.
@@ -138,7 +148,8 @@ func testsTypes(file string) bool {
 	if !outline.IsTest(file) || !isListed(" typescript tsx python ", outline.Language(file)) {
 		return false
 	}
-	return strings.Contains(file, ".test-d.") || strings.Contains(file, ".tst.") || isListed(" ts types typing typings ", path.Base(path.Dir(file)))
+	return strings.Contains(file, ".test-d.") || strings.Contains(file, ".tst.") ||
+		isListed(" ts types ", path.Base(path.Dir(file))) || hasWord(path.Dir(file), " typing typings ")
 }
 
 // isTooling reports whether a file builds or maintains the product.

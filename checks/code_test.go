@@ -207,6 +207,7 @@ func TestNewSymbolUnreferenced(t *testing.T) {
 		"routes.py":     "@app.get('/')\ndef index(): pass\n",
 		"table.c":       "static void test_pasted(void) {}\nstatic void test_left(void) {} «\nvoid main(void) { RUN(pasted); }\n",
 		"visit.py":      "def _on_start(): pass\ndef _off_duty(): pass «\nglobals()[f'_on_{event}']()\n",
+		"tests/repo.c":  "void test_repo__opens(void) {}\nstatic void test_lost(void) {} «\n",
 		"mock.ts":       "use({ Channel: class FakeChannel {} })\n",
 		"tests/ui.rs":   "struct OnlyCompiled;\nfn forgotten() {} «\n",
 		"impl.rs":       "impl Drop for A { fn drop(&mut self) {} }\n",
@@ -264,16 +265,24 @@ func TestTodoWithoutReference(t *testing.T) {
 	})
 }
 
+func TestOldCommentsThatAreOnlyEditedAreSpared(t *testing.T) {
+	before := gittest.Files{"a.go": "package a\nvar a = 1 // TODO: drop Old\nfunc f() {\n//assert.NoError(t, g())\nh()\n//x := g()\n}\n"}
+	after := gittest.Files{"a.go": "package a\nvar a = 1 // TODO: drop New\nfunc f() {\n//require.NoError(t, g())\nh()\n// x := g()\n}\n"}
+	expect(t, "todo-without-reference", before, after)
+	expect(t, "commented-out-code", before, after)
+}
+
 func TestCommentedOutCode(t *testing.T) {
 	expect(t, "commented-out-code", nil, gittest.Files{
-		"a.go":   "package a\n// F runs, as in\n//\n//\tx := F()\n//\tx.Stop()\nfunc F() {\n// total := sum(rows) «\ng()\n// Wait (briefly) for the lock to clear.\ng()\n}\n// func old() { «\n// }\nfunc G() {}\n",
-		"a.py":   "# for row in rows: «\n#     save(row)\nx = 1\n# Example:\n# y = f(2)\nx = 2\n# n = number of rows in the table\n",
-		"a.ts":   "// console.log(x); «\nf()\n// eslint-disable-next-line\nf()\n",
-		"a.rs":   "/// let a = f();\n/// g(a);\nfn f() {\n// let b = 1; «\n}\n",
-		"a.c":    "void f() {\n/* free(p); */ «\n}\n",
-		"a.cs":   "// var a = 1; «\n\n// var b = 2;\n\n// Use(a, b);\nRun();\n// Stop(); «\n",
-		"A.java": "// temp = min(upper, base * 2^attempt)\n// delay = temp / 2\nclass A {}\n",
-		"sum.rs": "// units = 1000 + 5*1000 = 6000\n// cost = 60 / 6000 = 0.01\n",
+		"a.go":      "package a\n// F runs, as in\n//\n//\tx := F()\n//\tx.Stop()\nfunc F() {\n// total := sum(rows) «\ng()\n// Wait (briefly) for the lock to clear.\ng()\n}\n// func old() { «\n// }\nfunc G() {}\n",
+		"a.py":      "# for row in rows: «\n#     save(row)\nx = 1\n# Example:\n# y = f(2)\nx = 2\n# n = number of rows in the table\n",
+		"a.ts":      "// console.log(x); «\nf()\n// eslint-disable-next-line\nf()\n",
+		"a.rs":      "/// let a = f();\n/// g(a);\nfn f() {\n// let b = 1; «\n}\n",
+		"a.c":       "void f() {\n/* free(p); */ «\n}\n",
+		"a.cs":      "// var a = 1; «\n\n// var b = 2;\n\n// Use(a, b);\nRun();\n// Stop(); «\n",
+		"A.java":    "// temp = min(upper, base * 2^attempt)\n// delay = temp / 2\nclass A {}\n",
+		"legend.ts": "// L1 = basic password\n// L2 = second factor\nf()\n",
+		"sum.rs":    "// units = 1000 + 5*1000 = 6000\n// cost = 60 / 6000 = 0.01\n",
 	})
 }
 
@@ -287,6 +296,7 @@ func TestDebugLeftover(t *testing.T) {
 		"library.js":   "import { f } from 'f'\nconsole.log(f()) «note\nexport const a = 1\n",
 		"fallback.js":  "if (report) {\n  report(x)\n} else {\n  console.log(x)\n}\n",
 		"socket.js":    "console.warn(e)\nconsole.log('Socket closed:', code)\nconsole.log('[socket]', code)\nconsole.log('code', code) «note\n",
+		"view.js":      "import chalk from 'chalk'\nexport function show(text) {\n  console.log(chalk.red(text))\n}\n",
 		"adapter.js":   "use({ logInfo: (text) => console.log(text) })\nrows.map((row) => console.log(row)) «note\n",
 		"scripts/a.js": "console.log(x)\n",
 		"a.rs":         "fn f() {\ndbg!(x); «\n}\n",
@@ -313,17 +323,18 @@ func TestDebugLeftoverSparesPrintsThatAreMeant(t *testing.T) {
 
 func TestErrorSwallowed(t *testing.T) {
 	expect(t, "error-swallowed", gittest.Files{"old.js": "try { f() }\ncatch (e) {\n  report(e)\n}\n"}, gittest.Files{
-		"a.go":   "package a\nfunc f() {\n_ = err «\n_ = n\n_ = err // the caller retries\n}\n",
-		"a.py":   "try: f()\nexcept Exception: «\n    pass\ntry: f()\nexcept OSError:\n    # It may be gone already.\n    pass\ntry: import a\nexcept ImportError: pass\n",
-		"ask.py": "try: loop()\nexcept RuntimeError: pass\nelse: join()\n",
-		"a.ts":   "try { f() } catch {} «\ntry { f() } catch (e) { log(e) }\nf().catch(() => {}) «\n",
-		"A.java": "class A { void f() {\ntry { g(); } catch (E e) {} «\ntry { g(); } catch (E ignored) {}\n} }\n",
-		"a.rs":   "fn f() { match g() {\nErr(_) => {} «\n_ => {}\n} }\n",
-		"a.cpp":  "void f() { try { g(); } catch (...) {} } «\n",
-		"a.rb":   "begin\n  f\nrescue => e «\nend\n",
-		"a.php":  "<?php\ntry { f(); } catch (E $e) {} «\n",
-		"a.kt":   "fun f() {\ntry { g() } catch (e: E) {} «\n}\n",
-		"old.js": "try { f() }\ncatch (e) { «\n}\n",
+		"a.go":     "package a\nfunc f() {\n_ = err «\n_ = n\n_ = err // the caller retries\n}\n",
+		"a.py":     "try: f()\nexcept Exception: «\n    pass\ntry: f()\nexcept OSError:\n    # It may be gone already.\n    pass\ntry: import a\nexcept ImportError: pass\n",
+		"guess.js": "try { return ask() } catch {}\n// Fall back to the default.\nreturn 1\n",
+		"ask.py":   "try: loop()\nexcept RuntimeError: pass\nelse: join()\n",
+		"a.ts":     "try { f() } catch {} «\ntry { f() } catch (e) { log(e) }\nf().catch(() => {}) «\n",
+		"A.java":   "class A { void f() {\ntry { g(); } catch (E e) {} «\ntry { g(); } catch (E ignored) {}\n} }\n",
+		"a.rs":     "fn f() { match g() {\nErr(_) => {} «\n_ => {}\n} }\n",
+		"a.cpp":    "void f() { try { g(); } catch (...) {} } «\n",
+		"a.rb":     "begin\n  f\nrescue => e «\nend\n",
+		"a.php":    "<?php\ntry { f(); } catch (E $e) {} «\n",
+		"a.kt":     "fun f() {\ntry { g() } catch (e: E) {} «\n}\n",
+		"old.js":   "try { f() }\ncatch (e) { «\n}\n",
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode"
 
 	"review/criteria"
 	"review/gitsrc/outline"
@@ -29,7 +30,7 @@ var commentedOutCode = &Check{
 		for file, comment := range in.touchedComments() {
 			if end == (declAt{file.Path, comment.Start - 2}) && strings.TrimSpace(file.New.Line(comment.Start-1)) == "" {
 				end.line = comment.End
-			} else if line := firstCodeLine(source{file.Path, file.New.Lines}, comment, file.Adds); line > 0 && isNew(file, line) {
+			} else if line := firstCodeLine(source{file.Path, file.New.Lines}, comment, file.Adds); line > 0 && isNew(file, line) && !rewords(file, line, isSwitchedOff) {
 				findings = append(findings, report.Finding{File: file.Path, Line: line, Message: "this comment is code that was switched off", Fix: "Delete it, or bring it back."})
 				end = declAt{file.Path, comment.End}
 			}
@@ -42,6 +43,11 @@ var commentedOutCode = &Check{
 		}
 		return findings
 	},
+}
+
+func isSwitchedOff(line string) bool {
+	line = strings.TrimSpace(line)
+	return (strings.HasPrefix(line, "//") || strings.HasPrefix(line, "# ")) && statementShaped(strings.TrimLeft(line, "/#"))
 }
 
 // isDocComment tells a doc comment from code that happens to lie above a declaration.
@@ -99,8 +105,18 @@ func introducesExample(text string) bool {
 
 func statementShaped(text string) bool {
 	text = strings.TrimSpace(text)
-	return strings.ContainsAny(text, "=;(){}:") && codeShapes().statement.MatchString(text) && !codeShapes().sentence.MatchString(codeShapes().quoted.ReplaceAllString(text, `""`)) ||
+	return strings.ContainsAny(text, "=;(){}:") && codeShapes().statement.MatchString(text) && !codeShapes().sentence.MatchString(codeShapes().quoted.ReplaceAllString(text, `""`)) && !definesTerm(text) ||
 		codeShapes().bare.MatchString(text)
+}
+
+// definesTerm spots a line of a legend, such as "L2 = second factor".
+func definesTerm(text string) bool {
+	const operators = " and as async await else for function if in instanceof is lambda match new not or to try typeof unless until yield "
+	isPlain := func(word string) bool {
+		return !isListed(operators, word) && !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) })
+	}
+	words := strings.Fields(text)
+	return len(words) > 3 && words[1] == "=" && isPlain(words[2]) && isPlain(words[3])
 }
 
 type codePatterns struct{ statement, certain, bare, sentence, quoted *regexp.Regexp }

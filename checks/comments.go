@@ -66,6 +66,9 @@ func isRestatement(file source, comment outline.Comment) bool {
 	if comment.Trailing || comment.Start != comment.End || comment.Doc {
 		return false
 	}
+	if strings.HasPrefix(strings.TrimSpace(textdiff.Line(file.lines, comment.Start)), "##") { // a heading, or text for a manual
+		return false
+	}
 	code := textdiff.Line(file.lines, comment.End+1)
 	headsMore := strings.TrimRight(code, ",{([") != code
 	isLabel := !strings.Contains(strings.TrimSpace(comment.Text), " ") // one name, of however many words
@@ -103,7 +106,7 @@ var (
 		return regexp.MustCompile(`^[\s*@-]*(TODO|FIXME|XXX|HACK)(?:$|[\s:(!,-])|\s(TODO|FIXME|XXX|HACK):`)
 	})
 	todoReference = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:TODO|FIXME|XXX|HACK):? ?[(\[][^)\]]+[)\]]|#\d+|://|\w\.\w+/\w|\B@\w|\b[A-Z][A-Z0-9]+-\d+\b|\b[a-z]{2,4}-\d+\b|\bb/\d|(?i:issue|bug|ticket|PR) ?\d+`)
+		return regexp.MustCompile(`(?:TODO|FIXME|XXX|HACK):? ?[(\[][^)\]]+[)\]]|#\d+|://|\w\.\w+/\w|\B@\w|\b[A-Z][A-Z0-9]+-\d+\b|\b[a-z]{2,4}-\d+\b|\bb/\d|(?i:issue|bug|ticket|PR|PEP|RFC) ?\d+`)
 	})
 )
 
@@ -123,7 +126,7 @@ var todoWithoutReference = &Check{
 		isNew := in.novelty()
 		for file, comment := range in.touchedComments() {
 			for line, marker := range unownedMarkers(comment) {
-				if isNew(file, line) {
+				if isNew(file, line) && !rewords(file, line, func(old string) bool { return strings.Contains(old, marker) }) {
 					findings = append(findings, report.Finding{
 						File: file.Path, Line: line, Message: "this " + marker + " names no issue, link or person", Fix: "Do it now, or say where it is tracked.",
 					})

@@ -49,6 +49,9 @@ func mixedFormatting(in *Input, change *index.Change) []report.Finding {
 	var total, most reformatting
 	var where string
 	for _, file := range change.Files {
+		if outline.IsFixture(file.Path) { // its whitespace is what a test expects
+			continue
+		}
 		found := reformattingOf(file)
 		total.whitespace += found.whitespace
 		total.other += found.other

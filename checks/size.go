@@ -123,7 +123,10 @@ var codeWithoutTests = &Check{
 
 func touchesTests(file *index.File) bool {
 	isTesting := func(decl *outline.Decl) bool { return decl.Testing }
-	return outline.IsTest(file.Path) || outline.IsFixture(file.Path) || hasWord(file.Path, " test tests ") || slices.ContainsFunc(file.Touched, isTesting)
+	isNamedTest := slices.ContainsFunc(outline.Words(file.Path), func(word string) bool {
+		return strings.HasSuffix(strings.TrimSuffix(word, "s"), "test") && !isListed(" latest attest contest contests fastest ", word)
+	})
+	return outline.IsTest(file.Path) || outline.IsFixture(file.Path) || isNamedTest || slices.ContainsFunc(file.Touched, isTesting)
 }
 
 // newCodeLines counts the lines by which a file's code grows.

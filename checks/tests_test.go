@@ -72,6 +72,7 @@ func TestAssertionAlwaysTrue(t *testing.T) {
 		gittest.Files{
 			"test_b.py":         "def test_b(self):\n    assert True «\n    self.assertTrue(True) «\n    assert False\n    assert a.cached is a.cached\n",
 			"b.test.ts":         "it('b', () => {\nexpect(true).toBeTruthy() «\nexpect(a).not.toBe(a)\n})\n",
+			"plan.test.js":      "test('calls back', t => {\nt.plan(1)\nrun(() => t.assert.ok(true))\n})\n",
 			"matchers.test.ts":  "it('passes', () => { expect(1).toBe(1) })\n",
 			"test_c.py":         "def test_errors():\n    assert e == e\n    hash(e)\n",
 			"b_spec.rb":         "it 'pools' do\nassert_equal a.pool, a.pool\nend\n",

@@ -54,7 +54,9 @@ func needsNoCallerInTest(file *index.File, decl *outline.Decl) bool {
 	isSpecimen := decl.Owner != "" && !slices.ContainsFunc(file.Outline.Decls, func(other outline.Decl) bool {
 		return other.Owner == decl.Owner && other.Kind == outline.Test
 	})
-	return decl.Kind == outline.Test || !decl.IsFunc() || isSpecimen || testsTypes(file.Path)
+	// A runner in C finds the tests that a file exports by their names.
+	isDiscovered := decl.Exported && strings.HasPrefix(decl.Name, "test_")
+	return decl.Kind == outline.Test || isDiscovered || !decl.IsFunc() || isSpecimen || testsTypes(file.Path)
 }
 
 // changesOwner reports whether the file had the declaration already, in another type or in none.

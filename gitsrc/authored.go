@@ -31,7 +31,9 @@ var (
 		".lock", ".min.js", ".min.mjs", ".min.css", ".js.map", ".css.map", ".snap", ".pb.go", ".pb.gw.go", ".pb.cc", ".pb.h",
 		"_pb2.py", "_pb2.pyi", "_pb2_grpc.py", "_pb.js", "_pb.ts", "_pb.d.ts", ".g.dart", ".designer.cs", ".generated.ts", ".generated.cs", ".gen.ts",
 	}
-	bundleEndings = []string{".js", ".mjs", ".cjs", ".d.ts", ".css"}
+	cVendorFolders = []string{"deps", "extern", "external"}
+	cEndings       = []string{".c", ".h", ".cc", ".cpp", ".hpp"}
+	bundleEndings  = []string{".js", ".mjs", ".cjs", ".d.ts", ".css"}
 	// bundlerPrelude matches the helpers that esbuild, Rollup, webpack, Babel and tsc put first.
 	bundlerPrelude = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?m)^(?:var __\w+ = (?:Object\.\w+;|\(this && this\.__)|/\*{6}/ |Object\.defineProperty\(exports, ["']__esModule)`)
@@ -65,6 +67,10 @@ func (t *Tree) NotAuthored(file, text string) (string, error) {
 func NotAuthoredByName(file string) string {
 	folder, name := path.Split(strings.ToLower(file))
 	hasEnding := func(ending string) bool { return strings.HasSuffix(name, ending) }
+	// C has no package manager, so its projects copy what they depend on.
+	if top, _, _ := strings.Cut(folder, "/"); slices.Contains(cVendorFolders, top) && slices.ContainsFunc(cEndings, hasEnding) {
+		return Vendored
+	}
 	built := false
 	for part := range strings.SplitSeq(folder, "/") {
 		if slices.Contains(vendorFolders, part) {

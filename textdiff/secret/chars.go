@@ -84,7 +84,8 @@ func looksRandom(value string) bool {
 			continue
 		}
 		pairs++
-		opensWord := a == upper && b == lower && i+2 < len(value) && lower.covers(value[i:i+3])
+		opensWord := a == upper && b == lower &&
+			(i+2 < len(value) && lower.covers(value[i:i+3]) || strings.Contains("To Of In By Is On Or At As Id", value[i-1:i+1]))
 		if a != b && !opensWord {
 			switches++
 		}
