@@ -97,7 +97,7 @@ var testNoAssertion = &Check{
 }
 
 var unseenFailure = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*(assert[ _]|var _ \S+ = |fn \w+<\w+: )|\.should\.|^\s*(await )?\w+\(t[,)]|[(,] ?done\)[;)]*$|` +
+	return regexp.MustCompile(`^\s*(assert[ _]|var _ \S+ = |fn \w+<\w+: |type _\w* = |let _\w*: )|\.should\.|^\s*(await )?\w+\(t[,)]|[(,] ?done\)[;)]*$|` +
 		`->with\(|\bTimeout(\.|::)timeout\b|(warnings=|simplefilter\()["']error`)
 })
 

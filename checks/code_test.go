@@ -143,6 +143,7 @@ func TestDuplicateBodyThatCannotBeShared(t *testing.T) {
 		{"migrations/a.js", "migrations/b.js", "function f§(n) { «consider\n¶}\n"},
 		{"A.java", "B.java", "class A§ {\nint other;\nvoid f(int n) { «\n¶}\n}\n"},
 		{"A.java", "B.java", "class A§ {\nint n;\nvoid f() { «consider\n¶}\n}\n"},
+		{"A.java", "B.java", "import v§.Size;\nclass A§ {\nvoid f(Size n) { «consider\n¶}\n}\n"},
 		{"a.cpp", "b.cpp", "struct A§ {\nint n;\nvoid f() { «consider\n¶}\n};\n"},
 		{"a.kt", "b.kt", "class A§(var n: Int) {\nfun f() { «consider\n¶}\n}\n"},
 		{"a.rb", "b.rb", "class A§\nattr_reader :step\ndef f(n) «consider\n¶end\nend\n"},
@@ -180,9 +181,10 @@ func TestOldCodeUnderANewName(t *testing.T) {
 
 func TestFunctionTooLong(t *testing.T) {
 	expect(t, "function-too-long", nil, joined(functions("a", "long", " «", 151, 0), functions("b", "fits", "", 148, 0), gittest.Files{
-		"a_test.go": "package a\nfunc TestTable(t *testing.T) {\nrows := []int{\n" + strings.Repeat("1,\n", 200) + "}\n}\n",
-		"list.h":    "#define CODES(V) \\\n" + numberedLines(200, "V(%d) \\\n") + "V(LAST)\n",
-		"page.tsx":  "function Page() {\nreturn <ul>\n" + strings.Repeat("<li>a</li>\n", 200) + "</ul>\n}\n",
+		"a_test.go":    "package a\nfunc TestTable(t *testing.T) {\nrows := []int{\n" + strings.Repeat("1,\n", 200) + "}\n}\n",
+		"list.h":       "#define CODES(V) \\\n" + numberedLines(200, "V(%d) \\\n") + "V(LAST)\n",
+		"test_rows.py": "def test_rows():\n    rows = [\n" + strings.Repeat("        1,\n", 100) + "    ]\n" + strings.Repeat("    check(rows)\n", 160),
+		"page.tsx":     "function Page() {\nreturn <ul>\n" + strings.Repeat("<li>a</li>\n", 200) + "</ul>\n}\n",
 	}))
 }
 

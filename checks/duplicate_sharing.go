@@ -86,17 +86,20 @@ func isPrivate(in *Input, ref index.Ref) bool {
 }
 
 // meansOtherThings reports whether a name in the body stands for one thing
-// there and for another in the twin: each has a field, a variable or a
-// differing declaration by that name.
+// there and for another in the twin: each has a field, a variable, or a
+// differing import or declaration by that name.
 func meansOtherThings(in *Input, added, twin index.Ref) bool {
 	if added.Path == twin.Path && added.Owner == twin.Owner {
 		return false
 	}
 	here, there := namesAround(added), namesAround(twin)
 	hereLines, thereLines := in.After.Lines(added.Path), in.After.Lines(twin.Path)
+	hereImports, thereImports := importsByName(added), importsByName(twin)
 	for name := range outline.Identifiers(sourceOf(hereLines, added.Decl)) {
 		a, b := here[name], there[name]
 		switch delete(here, name); {
+		case hereImports[name] != "" && thereImports[name] != "" && hereImports[name] != thereImports[name]:
+			return true
 		case a == nil || b == nil || a == b || name == added.Name:
 		case a.Kind == outline.Var || a.Body != b.Body:
 			return true
@@ -105,6 +108,17 @@ func meansOtherThings(in *Input, added, twin index.Ref) bool {
 		}
 	}
 	return false
+}
+
+// importsByName maps the last part of each absolute import to the whole.
+func importsByName(ref index.Ref) map[string]string {
+	imports := map[string]string{}
+	for _, whole := range ref.Outline.Imports {
+		if !strings.HasPrefix(whole, ".") {
+			imports[whole[strings.LastIndexAny(whole, `./:\`)+1:]] = whole
+		}
+	}
+	return imports
 }
 
 // namesAround returns what a function's file and type declare. A field counts as a variable.

@@ -111,7 +111,7 @@ func printsForUsers(file *index.File) bool {
 	const stray = 3 // more than this many are the file's way of reporting
 	return strings.HasPrefix(file.New.Text, "#!") || isSample(file.Path) || hasWord(file.Path, " script scripts bin cli cmd commands tools build ") ||
 		strings.Count(file.Old.Text, "console.log(") > 1 || strings.Count(file.New.Text, "console.log(") > stray ||
-		textdiff.HoldsAny(file.New.Text, "process.argv", "process.exit", "console.log()", "chalk", "picocolors", "boxen")
+		textdiff.HoldsAny(file.New.Text, "process.argv", "process.exit", "console.log()", `console.log("")`, "console.log('')", "chalk", "picocolors", "boxen")
 }
 
 // isProgramOutput spots a print at the top level of a module that imports, and

@@ -141,5 +141,5 @@ func isIdentifier(word string, marked bool) bool {
 	case unicode.IsUpper(rune(word[0])):
 		return isListed(codeOpenings, first) || isListed(codeEndings, last)
 	}
-	return len(first) > 1 && (isListed(codeOpenings, first) || !isListed(brandEndings, last))
+	return len(first) > 1 && (isListed(codeOpenings, first) || !isListed(brandEndings, strings.TrimRight(last, "0123456789")))
 }

@@ -26,7 +26,7 @@ func isInChange(in *Input, name string) bool {
 
 // isInRepository reports whether a name is in the tree or in recent history.
 func isInRepository(in *Input, name string) bool {
-	if isFileName(name) && isMentioned(in, name) ||
+	if isFileName(name) && (isMentioned(in, name) || isMentioned(in, strings.ToLower(name))) ||
 		!isFileName(name) && slices.ContainsFunc(spellings(name), func(word string) bool { return len(in.Before.Mentioning(word)) > 0 }) {
 		return true
 	}

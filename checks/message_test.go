@@ -84,8 +84,9 @@ func TestMessageFrustration(t *testing.T) {
 func TestMessageNotImperative(t *testing.T) {
 	expectOfMessages(t, "message-not-imperative", repoWithMessages(t, times(10, "Count on")),
 		[]string{"Added a parser", "parser: fixing the header", "fix(api)!: made it faster", "[core] We need a parser", "I broke it", "🐛 Fixed it", "fix: adding a parser"},
-		[]string{"Add a parser", "Embed the table", "Speed up parsing", "Bring back the lexer", "logging: add levels", "fix(ui): pricing display", "String keys are allowed", "NewThing returns nil", "添加解析器"})
+		[]string{"Add a parser", "Embed the table", "Speed up parsing", "Bring back the lexer", "logging: add levels", "fix(ui): pricing display", "fix: Rotated arrows overlap", "String keys are allowed", "NewThing returns nil", "添加解析器"})
 	expectOfMessages(t, "message-not-imperative", repoWithMessages(t, times(5, "Counted on", "Adds one", "Count on")), nil, []string{"Added a parser"})
+	expectOfMessages(t, "message-not-imperative", repoWithMessages(t, times(5, "docs updated", "Count on")), nil, []string{"Added a parser"})
 }
 
 func TestMessageNoBody(t *testing.T) {
@@ -111,7 +112,7 @@ func TestMessageNamesUnknown(t *testing.T) {
 		"Add it\n\n* Add parse_footer\n\n* Tidy", "Add it (#7)\n\n* Add parse_footer\n* Tidy", "Add parse_footer (#7)\n\n* Start\n\n* Tidy",
 	}, []string{
 		"Add parseHeader", "Call scanToken()", "Follow docs/old_design.md", "Fill out/report.json", "Replace readFooter", "Split lexer.go",
-		"Support gRPC on macOS, GitHub, x86_64 and Node.js", "Read and/or write", "Add it\n\nSee https://example.com/some_page/a.md by @some_one.",
+		"Support gRPC on macOS, macOS11, GitHub, x86_64 and Node.js", "Read and/or write", "Add it\n\nSee https://example.com/some_page/a.md by @some_one.",
 		"Add it\n\n    panic in runtime.goPanic()", "Add it\n\nThe kernel has a bug where posix_spawn hangs.", "Add the NewXxx functions",
 		"Follow Old-Design.md", "Fill build/report.json", "Add it\n\nIt is a field, instead of adding pre_merge.",
 		"Fix a ZeroDivisionError", "Enable disallow_untyped_calls", "Use Mock(<some_handler>)",

@@ -102,7 +102,8 @@ var messageNotImperative = &Check{
 		english := slices.DeleteFunc(in.RecentMessages(habitCommits), func(commit *gitsrc.Past) bool { return !mostlyLatin(commit.Subject) })
 		if shareOf(english, func(commit *gitsrc.Past) bool {
 			word := openingWord(commit.Subject)
-			return verbForm(word) != "" || isListed(thirdPersonVerbs, strings.ToLower(word))
+			endsInPast := strings.HasSuffix(commit.Subject, "ed") && strings.Count(commit.Subject, " ") == 1 // "docs updated"
+			return verbForm(word) != "" || isListed(thirdPersonVerbs, strings.ToLower(word)) || endsInPast
 		}) >= in.Threshold(otherMoodShare) {
 			return nil
 		}
@@ -113,11 +114,13 @@ var messageNotImperative = &Check{
 	},
 }
 
-// namesWhatIsFixed spots a noun such as that of "fix: pricing display".
+// namesWhatIsFixed spots a noun or an adjective, as in "fix: pricing display"
+// and "fix: rotated arrows overlap".
 func namesWhatIsFixed(subject, opening string) bool {
-	const actions = " adding allowing avoiding changing correcting ensuring fixing handling improving making moving preventing removing renaming replacing reverting updating using "
+	const actions = " add adjust allow avoid chang correct disabl enabl ensur fix handl improv mak mov prevent remov renam replac resolv restor revert updat us "
 	opening = strings.ToLower(opening)
-	return hasWord(subjectPrefix().FindString(subject), " fix bugfix hotfix ") && strings.HasSuffix(opening, "ing") && !isListed(actions, opening)
+	stem := strings.TrimSuffix(strings.TrimSuffix(opening, "ing"), "ed")
+	return hasWord(subjectPrefix().FindString(subject), " fix bugfix hotfix ") && stem != opening && !isListed(actions, stem)
 }
 
 func openingWord(subject string) string {

@@ -71,7 +71,7 @@ var abbreviation = &Check{
 	Rule: criteria.Rule{
 		ID: "abbreviation", Severity: criteria.Note,
 		Summary: "A new name holds a clipped word, such as cfg, mgr, hdlr, svc, btn or cnt.",
-		Detail:  "Readers must expand it, and a search for the whole word misses it. Words that the file already uses, or the repository widely, are spared.",
+		Detail:  "Readers must expand it, and a search for the whole word misses it. Words that the file already uses, or the repository widely, are spared, as is the extension of a file that it names.",
 	},
 	Thresholds: []*Threshold{habitFiles},
 	Run: func(in *Input) []report.Finding {
@@ -81,7 +81,7 @@ var abbreviation = &Check{
 				continue // the name comes from elsewhere
 			}
 			for _, word := range outline.Words(decl.Name) {
-				if whole := spelledOut(word); whole != "" && !slices.Contains(outline.Words(file.Old.Text), word) && !isHabit(in, word) {
+				if whole := spelledOut(word); whole != "" && !slices.Contains(outline.Words(file.Old.Text), word) && !strings.Contains(file.New.Text, "."+word+`"`) && !isHabit(in, word) {
 					findings = append(findings, findingAt(file, decl, fmt.Sprintf("%s clips %q to %q", decl.Name, whole, word), "Spell the word out."))
 					break
 				}

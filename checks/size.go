@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"review/criteria"
+	"review/gitsrc"
 	"review/gitsrc/index"
 	"review/gitsrc/outline"
 	"review/report"
@@ -30,7 +31,7 @@ var functionTooLong = &Check{
 		for file, decl := range in.newFuncs() {
 			lines, limit := decl.End-decl.Line+1, in.Threshold(functionLines)
 			isTable := float64(lines-decl.Data) <= limit && (decl.Testing || isMostlyData(decl))
-			isTable = isTable || (decl.Testing && (isMostlyData(decl) || slices.Contains(decl.Calls, "Run")))
+			isTable = isTable || (decl.Testing && (4*decl.Data > lines || slices.Contains(decl.Calls, "Run")))
 			isMacro := strings.HasPrefix(file.New.Line(decl.Line), "#") // a long one is a list, or writes many functions
 			if float64(lines) > limit && !isTable && !isMacro && isNewlyWritten(file, decl, isNew) {
 				findings = append(findings, findingAt(file, decl, fmt.Sprintf("%s is %d lines long", quoted(decl), lines), "Give each of its steps a function with a name."))
@@ -89,7 +90,7 @@ var codeWithoutTests = &Check{
 	},
 	Thresholds: []*Threshold{untestedLines, testedShare},
 	Run: func(in *Input) []report.Finding {
-		if slices.ContainsFunc(in.Files, touchesTests) {
+		if touchesTests(in) {
 			return nil
 		}
 		isNew, limit := in.novelty(), in.Threshold(untestedLines)
@@ -116,17 +117,21 @@ var codeWithoutTests = &Check{
 		}
 		return []report.Finding{{
 			File: largest.Path, Fix: "Add a test that fails without this change.",
-			Message: fmt.Sprintf("the change adds %d lines of code (%d in this file) and touches no test", total, added[largest]),
+			Message: fmt.Sprintf("code in areas that have tests grows by %d lines (%d in this file), and the change touches no test", total, added[largest]),
 		}}
 	},
 }
 
-func touchesTests(file *index.File) bool {
-	isTesting := func(decl *outline.Decl) bool { return decl.Testing }
-	isNamedTest := slices.ContainsFunc(outline.Words(file.Path), func(word string) bool {
+// touchesTests counts files that are not reviewed too, such as snapshots.
+func touchesTests(in *Input) bool {
+	endsInTest := func(word string) bool {
 		return strings.HasSuffix(strings.TrimSuffix(word, "s"), "test") && !isListed(" latest attest contest contests fastest ", word)
+	}
+	return slices.ContainsFunc(in.Change.Change.Files, func(file *gitsrc.File) bool {
+		return outline.IsTest(file.Path) || outline.IsFixture(file.Path) || slices.ContainsFunc(outline.Words(file.Path), endsInTest)
+	}) || slices.ContainsFunc(in.Files, func(file *index.File) bool {
+		return slices.ContainsFunc(file.Touched, func(decl *outline.Decl) bool { return decl.Testing })
 	})
-	return outline.IsTest(file.Path) || outline.IsFixture(file.Path) || isNamedTest || slices.ContainsFunc(file.Touched, isTesting)
 }
 
 // newCodeLines counts the lines by which a file's code grows.

@@ -85,19 +85,21 @@ func TestAssertionAlwaysTrue(t *testing.T) {
 
 func TestTestNoAssertion(t *testing.T) {
 	expect(t, "test-no-assertion", nil, joined(testFiles([]string{"Runs «", "run();"}, sumTest, []string{"DoesNotPanic", "run();"}), gittest.Files{
-		"c_test.go":        "package a\nfunc TestHelper(t *testing.T) { compare(t, 1) }\nfunc BenchmarkA(b *testing.B) { run() }\nfunc ExampleA() { run() }\nfunc (s *S) TestSuite() { s.Run(\"a\", s.a) }\n",
-		"test_b.py":        "def test_helper():\n    roundtrip(1)\ndef test_raises():\n    with pytest.raises(E):\n        run()\n",
-		"tests/helpers.py": "def roundtrip(x):\n    same(x)\ndef same(x):\n    assert load(x) == x\n",
-		"c.test.js":        "test('a', t => { t.assert.ok(run()) })\nit('b', done => {\nserver.close(done);\n})\nit('c', () => { screen.getByText('a') })\ntest('e', ({ ok }) => { ok(run()) })\ntest('f', async t => {\nawait run(t, page)\n})\nit('d', () => { run().should.deep.equal(1) })\n",
-		"test_c.py":        "class TestC:\n    @property\n    def test_name(self):\n        return 1\ndef test_remote():\n    run(\"\"\"\n    assert ready\n    \"\"\")\n",
-		"tests/b.rs":       "#[test] fn is_shared() {\nfn shared<T: Sync>() {}\nshared::<A>();\n}\n",
-		"b_spec.rb":        "it 'waits' do\nbegin\nassert_nothing_ran\nensure\nstop\nend\nend\n",
-		"c.test.ts":        "it('has a type that is a superset', () => { const a: A = b })\n",
-		"c_spec.rb":        "it 'is quick' do\nTimeout.timeout(1) { run }\nend\n",
-		"b.test-d.ts":      "it('narrows', () => { const a: A = run() })\n",
-		"d_test.go":        "package a\nfunc TestSignature(t *testing.T) {\nvar _ Handler = run\n}\n",
-		"BTest.php":        "<?php class BTest {\nfunction testCalls() { $mock->expects($this->once()); }\nfunction testCase() { self::assertsame(1, run()); }\nfunction testSends() { $mock->method('send')->with(1); run(); }\n}\n",
-		"b.test.ts":        "it('infers', () => { type A = Expect<Equal<B, C>> })\n",
+		"c_test.go":              "package a\nfunc TestHelper(t *testing.T) { compare(t, 1) }\nfunc BenchmarkA(b *testing.B) { run() }\nfunc ExampleA() { run() }\nfunc (s *S) TestSuite() { s.Run(\"a\", s.a) }\n",
+		"test_b.py":              "def test_helper():\n    roundtrip(1)\ndef test_raises():\n    with pytest.raises(E):\n        run()\n",
+		"tests/helpers.py":       "def roundtrip(x):\n    same(x)\ndef same(x):\n    assert load(x) == x\n",
+		"c.test.js":              "test('a', t => { t.assert.ok(run()) })\nit('b', done => {\nserver.close(done);\n})\nit('c', () => { screen.getByText('a') })\ntest('e', ({ ok }) => { ok(run()) })\ntest('f', async t => {\nawait run(t, page)\n})\nit('d', () => { run().should.deep.equal(1) })\n",
+		"test_c.py":              "class TestC:\n    @property\n    def test_name(self):\n        return 1\ndef test_remote():\n    run(\"\"\"\n    assert ready\n    \"\"\")\n",
+		"tests/b.rs":             "#[test] fn is_shared() {\nfn shared<T: Sync>() {}\nshared::<A>();\n}\n",
+		"b_spec.rb":              "it 'waits' do\nbegin\nassert_nothing_ran\nensure\nstop\nend\nend\n",
+		"c.test.ts":              "it('has a type that is a superset', () => { const a: A = b })\n",
+		"tests/c.rs":             "#[test] fn holds_any() {\ntype _Held = Box<A>;\n}\n",
+		"tests/build.gradle.kts": "tasks {\ntest {\ndependsOn(jar)\n}\n}\n",
+		"c_spec.rb":              "it 'is quick' do\nTimeout.timeout(1) { run }\nend\n",
+		"b.test-d.ts":            "it('narrows', () => { const a: A = run() })\n",
+		"d_test.go":              "package a\nfunc TestSignature(t *testing.T) {\nvar _ Handler = run\n}\n",
+		"BTest.php":              "<?php class BTest {\nfunction testCalls() { $mock->expects($this->once()); }\nfunction testCase() { self::assertsame(1, run()); }\nfunction testSends() { $mock->method('send')->with(1); run(); }\n}\n",
+		"b.test.ts":              "it('infers', () => { type A = Expect<Equal<B, C>> })\n",
 	}))
 }
 
@@ -336,6 +338,7 @@ func TestCodeWithoutTests(t *testing.T) {
 		"tests beside it": {gittest.Files{"a/new.go": code}, "a/new.go:0 note"},
 		"tests elsewhere": {gittest.Files{"py/new.py": numberedLines(60, "v%d = 1\n")}, "py/new.py:0 note"},
 		"with a test":     {gittest.Files{"a/new.go": code, "a/new_test.go": "package a\n"}, ""},
+		"with a snapshot": {gittest.Files{"a/new.go": code, "a/__snapshots__/a.snap": "1\n"}, ""},
 		"untested area":   {gittest.Files{"b/new.go": code}, ""},
 		"comments":        {gittest.Files{"a/new.go": "package a\n" + numberedLines(60, "// %d\n")}, ""},
 	} {

@@ -76,6 +76,9 @@ func (w *walker) visitTestCall(n syntax.Node, c call, arguments syntax.Node) boo
 	}
 	title := strings.Trim(arguments.First().Text(), "\"'`")
 	if !arguments.Exists() || arguments.First() == callback {
+		if w.language.name == "kotlin" { // Gradle's test { … } configures a task
+			return false
+		}
 		title = textdiff.SingleSpaced(callback.Text())
 	}
 	title, _, _ = strings.Cut(strings.ToValidUTF8(title[:min(len(title), maxValue)], ""), "\n")
