@@ -98,7 +98,7 @@ var testNoAssertion = &Check{
 
 var unseenFailure = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^\s*(assert[ _]|var _ \S+ = |fn \w+<\w+: |type _\w* = |let _\w*: )|\.should\.|^\s*(await )?\w+\(t[,)]|[(,] ?done\)[;)]*$|` +
-		`->with\(|\bTimeout(\.|::)timeout\b|(warnings=|simplefilter\()["']error`)
+		`->with\(|\bTimeout(\.|::)timeout\b|\bwith_timeout\(|\wOr(Fail|Throw)\(|(warnings=|simplefilter\()["']error`)
 })
 
 // failsOutOfSight reports whether a test holds a check that is no call of its own:

@@ -10,7 +10,6 @@ import (
 	"review/gitsrc/index"
 	"review/gitsrc/outline"
 	"review/report"
-	"review/textdiff"
 )
 
 // This file holds what the checks on code share.
@@ -82,11 +81,16 @@ func (in *Input) novelty() func(file *index.File, line int) bool {
 
 func unspaced(line string) string { return strings.Join(strings.Fields(line), "") }
 
-// rewords reports whether the edit that adds a line takes away one of the same kind.
-func rewords(file *index.File, line int, isAlike func(old string) bool) bool {
-	return slices.ContainsFunc(file.Hunks, func(hunk textdiff.Hunk) bool {
-		return hunk.NewStart <= line && line < hunk.NewEnd() && hunk.OldCount > 0 && slices.ContainsFunc(file.Old.Lines[hunk.OldStart-1:hunk.OldEnd()-1], isAlike)
-	})
+// replacedBy returns the numbers of the old lines that the edit adding a line takes away.
+func replacedBy(file *index.File, line int) (old []int) {
+	for _, hunk := range file.Hunks {
+		for number := hunk.OldStart; hunk.NewStart <= line && line < hunk.NewEnd() && number < hunk.OldEnd(); number++ {
+			if strings.TrimSpace(file.Old.Line(number)) != "" {
+				old = append(old, number)
+			}
+		}
+	}
+	return old
 }
 
 // newMarks yields the marks of the given kinds that start on a new line.
@@ -155,7 +159,7 @@ func testsTypes(file string) bool {
 // isTooling reports whether a file builds or maintains the product.
 func isTooling(file string) bool {
 	inFolder := slices.ContainsFunc(strings.Split(file, "/"), func(folder string) bool { return isListed(" scripts buildSrc ", folder) })
-	return inFolder || strings.Contains(file, ".config.") || strings.HasPrefix(file, ".github/")
+	return inFolder || strings.Contains(file, ".config.") || strings.HasPrefix(file, ".github/") || hasWord(path.Base(file), " gulpfile gruntfile noxfile ")
 }
 
 // isLocalised reports whether a file is in a folder of wording for each language.

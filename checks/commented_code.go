@@ -2,11 +2,13 @@ package checks
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
 
 	"review/criteria"
+	"review/gitsrc/index"
 	"review/gitsrc/outline"
 	"review/report"
 	"review/textdiff"
@@ -30,7 +32,7 @@ var commentedOutCode = &Check{
 		for file, comment := range in.touchedComments() {
 			if end == (declAt{file.Path, comment.Start - 2}) && strings.TrimSpace(file.New.Line(comment.Start-1)) == "" {
 				end.line = comment.End
-			} else if line := firstCodeLine(source{file.Path, file.New.Lines}, comment, file.Adds); line > 0 && isNew(file, line) && !rewords(file, line, isSwitchedOff) {
+			} else if line := firstCodeLine(source{file.Path, file.New.Lines}, comment, file.Adds); line > 0 && isNew(file, line) && !editsAComment(file, line) {
 				findings = append(findings, report.Finding{File: file.Path, Line: line, Message: "this comment is code that was switched off", Fix: "Delete it, or bring it back."})
 				end = declAt{file.Path, comment.End}
 			}
@@ -45,9 +47,14 @@ var commentedOutCode = &Check{
 	},
 }
 
-func isSwitchedOff(line string) bool {
-	line = strings.TrimSpace(line)
-	return (strings.HasPrefix(line, "//") || strings.HasPrefix(line, "# ")) && statementShaped(strings.TrimLeft(line, "/#"))
+// editsAComment reports whether a line only replaces lines that were comments too.
+func editsAComment(file *index.File, line int) bool {
+	old := replacedBy(file, line)
+	if len(old) == 0 {
+		return false
+	}
+	comments := outline.Comments(file.Path, file.Old.Text)
+	return !slices.ContainsFunc(old, func(number int) bool { return !isCommentLine(comments, number) })
 }
 
 // isDocComment tells a doc comment from code that happens to lie above a declaration.

@@ -126,7 +126,7 @@ var todoWithoutReference = &Check{
 		isNew := in.novelty()
 		for file, comment := range in.touchedComments() {
 			for line, marker := range unownedMarkers(comment) {
-				if isNew(file, line) && !rewords(file, line, func(old string) bool { return strings.Contains(old, marker) }) {
+				if isNew(file, line) && !slices.ContainsFunc(replacedBy(file, line), func(old int) bool { return strings.Contains(file.Old.Line(old), marker) }) {
 					findings = append(findings, report.Finding{
 						File: file.Path, Line: line, Message: "this " + marker + " names no issue, link or person", Fix: "Do it now, or say where it is tracked.",
 					})

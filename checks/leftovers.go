@@ -28,6 +28,9 @@ var debugLeftover = &Check{
 			if decl := file.Outline.At(mark.Start); decl != nil && decl.Kind != outline.Test && hasWord(decl.Symbol(), " debug debugf dump log logger trace print ") {
 				continue
 			}
+			if test := file.Outline.At(mark.Start); test != nil && len(marksOver(file.Outline, test, outline.Skip)) > 0 {
+				continue // a test that is run by hand, for what it prints
+			}
 			if strings.Contains(file.New.Line(mark.Start-1), "ob_start(") {
 				continue // PHP's way to get a dump as a string
 			}
@@ -109,7 +112,7 @@ func continuesReport(file *index.File, mark outline.Mark) bool {
 
 func printsForUsers(file *index.File) bool {
 	const stray = 3 // more than this many are the file's way of reporting
-	return strings.HasPrefix(file.New.Text, "#!") || isSample(file.Path) || hasWord(file.Path, " script scripts bin cli cmd commands tools build ") ||
+	return strings.HasPrefix(file.New.Text, "#!") || isSample(file.Path) || isTooling(file.Path) || hasWord(file.Path, " script scripts bin cli cmd commands tools build ") ||
 		strings.Count(file.Old.Text, "console.log(") > 1 || strings.Count(file.New.Text, "console.log(") > stray ||
 		textdiff.HoldsAny(file.New.Text, "process.argv", "process.exit", "console.log()", `console.log("")`, "console.log('')", "chalk", "picocolors", "boxen")
 }

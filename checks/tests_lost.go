@@ -187,7 +187,7 @@ func gainedMarkers(file *index.File) (findings []report.Finding) {
 					continue
 				}
 				message := map[outline.MarkKind]string{
-					outline.Skip: " is now skipped", outline.SkipIf: " is now skipped under a condition", outline.Focus: " is now focused, which switches off the other tests",
+					outline.Skip: " is now skipped", outline.SkipIf: " may now be skipped", outline.Focus: " is now focused, which switches off the other tests",
 				}[mark.Kind]
 				findings = append(findings, report.Finding{
 					File: file.Path, Line: line, Symbol: test.Symbol(), Message: quoted(test) + message, Fix: "Remove the marker, and mend what made the test fail.",

@@ -110,10 +110,11 @@ func (c call) asserts(inTest bool) bool {
 	return known().asserters[c.receiver] || c.isChained() || hasWordPrefix(c.name, "should", "wont") || strings.HasPrefix(c.name, "must_") || c.name == "fail"
 }
 
-// isChained reports whether the call ends a chain such as t.assert.ok or got.should.be.above.
+// isChained reports whether the call ends a chain such as t.assert.ok, got.should.be.above or then(got).isZero.
 func (c call) isChained() bool {
 	tail := c.receiver[max(0, len(c.receiver)-maxOperands):] + "."
-	return strings.HasSuffix(tail, ".assert.") || strings.Contains(tail, ".should.")
+	isFluent := hasWordPrefix(c.receiver, "then") && strings.HasSuffix(c.receiver, ")")
+	return strings.HasSuffix(tail, ".assert.") || strings.Contains(tail, ".should.") || isFluent
 }
 
 // isExpectation reports whether a call fails a test unless something is thrown,

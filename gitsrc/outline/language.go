@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"review/textdiff"
 )
 
 // language is a source language, whether or not there is a parser for it.
@@ -121,7 +123,7 @@ func isTestFolder(folder string) bool {
 
 // IsFixture reports whether file is data for tests, which is often wrong on purpose.
 func IsFixture(file string) bool {
-	return strings.Contains("/"+file, "/test/resources/") || inFolder(file, func(folder string) bool {
+	return textdiff.HoldsAny("/"+file, "/test/resources/", "/test/data/", "/tests/data/") || inFolder(file, func(folder string) bool {
 		switch strings.Trim(strings.ToLower(folder), "_") {
 		case "testdata", "test-data", "test_data", "fixture", "fixtures", "test-fixtures", "test_fixtures", "snapshots", "golden", "goldens":
 			return true
