@@ -97,7 +97,7 @@ var testNoAssertion = &Check{
 }
 
 var unseenFailure = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*(assert[ _]|var _ \S+ = |fn \w+<\w+: |type _\w* = |let _\w*: )|\.should\.|^\s*(await )?\w+\(t[,)]|[(,] ?done\)[;)]*$|` +
+	return regexp.MustCompile(`^\s*(assert[ _]|var _ \S+ = |fn \w+<\w+: |type _\w* = |impl[ <]|let _\w*: )|\.should\.|^\s*(await )?\w+\(t[,)]|[(,] ?done\)[;)]*$|` +
 		`->with\(|\bTimeout(\.|::)timeout\b|\bwith_timeout\(|\wOr(Fail|Throw)\(|(warnings=|simplefilter\()["']error`)
 })
 
@@ -121,7 +121,7 @@ func seeksCrash(file *index.File, test *outline.Decl) bool {
 	}
 	if hasWord(said, " panic panics panicking crash crashes crashing smoke compile compiles compilation race races concurrent concurrently deadlock hang hangs leak leaks segfault overflow ") ||
 		hasWord(test.Symbol()+" "+file.Path, " types typing typecheck satisfies implements benchmark example fuzz ") || testsTypes(file.Path) ||
-		isListed(" typescript tsx ", outline.Language(file.Path)) && hasWord(said, " type assignable infer infers ") {
+		isListed(" typescript tsx rust cpp ", outline.Language(file.Path)) && hasWord(said, " type trait traits assignable infer infers ") {
 		return true
 	}
 	return hasWord(said, " no not without never doesn don shouldn won ") && hasWord(said, " raise raises raising throw throws throwing error errors exception fail fails warn warning warnings deprecation blow ")

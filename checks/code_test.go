@@ -332,7 +332,7 @@ func TestErrorSwallowed(t *testing.T) {
 		"guess.js": "try { return ask() } catch {}\n// Fall back to the default.\nreturn 1\n",
 		"ask.py":   "try: loop()\nexcept RuntimeError: pass\nelse: join()\n",
 		"a.ts":     "try { f() } catch {} «\ntry { f() } catch (e) { log(e) }\nf().catch(() => {}) «\n",
-		"A.java":   "class A { void f() {\ntry { g(); } catch (E e) {} «\ntry { g(); } catch (E ignored) {}\n} }\n",
+		"A.java":   "class A { void f() {\ntry { g(); } catch (E e) {} «\ntry { g(); } catch (E ignored) {}\ntry { g(); } catch (E unused) {}\n} }\n",
 		"a.rs":     "fn f() { match g() {\nErr(_) => {} «\n_ => {}\n} }\n",
 		"a.cpp":    "void f() { try { g(); } catch (...) {} } «\n",
 		"a.rb":     "begin\n  f\nrescue => e «\nend\n",

@@ -117,7 +117,7 @@ var codeWithoutTests = &Check{
 		}
 		return []report.Finding{{
 			File: largest.Path, Fix: "Add a test that fails without this change.",
-			Message: fmt.Sprintf("code in areas that have tests grows by %d lines (%d in this file), and the change touches no test", total, added[largest]),
+			Message: fmt.Sprintf("the change adds at least %d lines of code (%d in this file), and touches no test", total, added[largest]),
 		}}
 	},
 }

@@ -16,7 +16,7 @@ var errorSwallowed = &Check{
 		ID: "error-swallowed", Severity: criteria.Consider,
 		Summary: "An error is caught or assigned, and then dropped without a word.",
 		Detail: "After `_ = err`, an empty `catch` or an `except` that only passes, the failure shows up somewhere else with no cause. " +
-			"A comment there that gives the reason spares it, as does naming the error `ignored` or `expected`. " +
+			"A comment there that gives the reason spares it, as does naming the error `ignored`, `unused` or `expected`. " +
 			"So do exceptions that only steer, such as `ImportError` and `StopIteration`.",
 	},
 	Run: func(in *Input) []report.Finding {

@@ -31,9 +31,10 @@ var (
 		".lock", ".min.js", ".min.mjs", ".min.css", ".js.map", ".css.map", ".snap", ".pb.go", ".pb.gw.go", ".pb.cc", ".pb.h",
 		"_pb2.py", "_pb2.pyi", "_pb2_grpc.py", "_pb.js", "_pb.ts", "_pb.d.ts", ".g.dart", ".designer.cs", ".generated.ts", ".generated.cs", ".gen.ts",
 	}
-	cVendorFolders = []string{"deps", "extern", "external"}
-	cEndings       = []string{".c", ".h", ".cc", ".cpp", ".hpp"}
-	bundleEndings  = []string{".js", ".mjs", ".cjs", ".d.ts", ".css"}
+	generatedFolders = []string{"__generated__", "single_include", "amalgamation", "amalgamated"}
+	cVendorFolders   = []string{"deps", "extern", "external"}
+	cEndings         = []string{".c", ".h", ".cc", ".cpp", ".hpp"}
+	bundleEndings    = []string{".js", ".mjs", ".cjs", ".d.ts", ".css", ".html", ".map"}
 	// bundlerPrelude matches the helpers that esbuild, Rollup, webpack, Babel and tsc put first.
 	bundlerPrelude = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?m)^(?:var __\w+ = (?:Object\.\w+;|\(this && this\.__)|/\*{6}/ |Object\.defineProperty\(exports, ["']__esModule)`)
@@ -76,7 +77,7 @@ func NotAuthoredByName(file string) string {
 		if slices.Contains(vendorFolders, part) {
 			return Vendored
 		}
-		built = built || part == "__generated__" || part == "dist" && slices.ContainsFunc(bundleEndings, hasEnding)
+		built = built || slices.Contains(generatedFolders, part) || part == "dist" && slices.ContainsFunc(bundleEndings, hasEnding)
 	}
 	if built || slices.Contains(lockFiles, name) || slices.ContainsFunc(generatedEndings, hasEnding) || strings.HasPrefix(name, "zz_generated") {
 		return Generated

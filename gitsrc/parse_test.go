@@ -63,7 +63,7 @@ func TestBundlesAreGenerated(t *testing.T) {
 }
 
 func TestBuildOutputIsKnownByItsFolder(t *testing.T) {
-	for file, want := range map[string]string{"dist/index.js": Generated, "a/__generated__/b.ts": Generated, "cmd/dist/build.go": "", "deps/zlib/a.c": Vendored, "deps/graph.go": "", "src/deps/a.c": "", "distance/a.js": ""} {
+	for file, want := range map[string]string{"dist/index.js": Generated, "a/__generated__/b.ts": Generated, "cmd/dist/build.go": "", "deps/zlib/a.c": Vendored, "deps/graph.go": "", "single_include/a.hpp": Generated, "web/dist/index.html": Generated, "src/deps/a.c": "", "distance/a.js": ""} {
 		if got := NotAuthoredByName(file); got != want {
 			t.Errorf("%s: got %q", file, got)
 		}

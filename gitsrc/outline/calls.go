@@ -44,7 +44,8 @@ var known = sync.OnceValue(func() *vocabulary {
 		skips: set(`skip pending pytest.skip pytest.xfail self.skipTest this.skip t.skip ctx.skip test.skip GTEST_SKIP
 			SKIP RETURN_SKIP $this.markTestSkipped $this.markTestIncomplete self.markTestSkipped static.markTestSkipped`),
 		failures: set(`panic unwrap unwrap_err unreachable abort exit Exit Fatal Fatalf FATAL raise throw error done reject plan
-			wait_for waitFor waitForElement waitForElementToBeRemoved check_call check_output raise_for_status join await`),
+			wait_for waitFor waitForElement waitForElementToBeRemoved check_call check_output raise_for_status join await
+			fnmatch_lines fnmatch_lines_random re_match_lines no_fnmatch_line no_re_match_line`),
 		imported: set(`ok notOk equal notEqual same notSame strictSame is isNot strictEqual notStrictEqual deepEqual deepStrictEqual
 			match throws rejects doesNotThrow ifError`),
 		asserters: set("assert require Assert Assertions assert.strict expect Expect is qt"),
@@ -96,7 +97,7 @@ func (c call) asserts(inTest bool) bool {
 		return true
 	case !inTest:
 		return false
-	case isExpectation(c.name), strings.HasPrefix(c.name, "assert") && listed("$this self static", c.receiver): // PHP ignores case
+	case isExpectation(c.name), strings.HasPrefix(c.name, "assert"): // PHP ignores case, so assertsame is one too
 		return true
 	case c.receiver == "":
 		return hasWordPrefix(c.name, "expect", "verify", "should", "fail", "flunk", "raises", "warns") || strings.HasPrefix(c.name, "REQUIRE") || strings.HasPrefix(c.name, "CHECK")

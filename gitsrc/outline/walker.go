@@ -186,7 +186,7 @@ func (w *walker) noteHandler(n syntax.Node) {
 	}
 	head, _, _ = strings.Cut(strings.TrimSpace(head), "\n")
 	for _, word := range Words(head) {
-		if listed("ignored ignore expected", word) { // the name gives the reason
+		if listed("ignored ignore expected unused", word) { // the name gives the reason
 			return
 		}
 	}
