@@ -26,7 +26,7 @@ var assertionAlwaysTrue = &Check{
 			if test != nil {
 				subject += " " + test.Symbol()
 			}
-			if countsAssertions(test) {
+			if countsAssertions(test) || strings.Contains(file.New.Line(mark.Start), ">(true)") { // its type argument is what is checked
 				continue
 			}
 			message := "this assertion holds only literals, so it cannot fail"
@@ -76,14 +76,15 @@ var testNoAssertion = &Check{
 		ID: "test-no-assertion", Severity: criteria.Consider,
 		Summary: "Nothing but a crash can fail an added or altered test.",
 		Detail: "Such a test passes on any result, and still counts as coverage. Assertions in the helpers that it calls count as its own. " +
-			"Benchmarks, examples, skipped tests, tests for the compiler, and tests that say they only look for a crash are spared.",
+			"Benchmarks, examples, skipped tests, tests for the compiler, tests that say they only look for a crash, and files where most tests already had no assertion are spared.",
 	},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
 		for file := range in.codeFiles() {
+			isCustom := sync.OnceValue(func() bool { return mostlyOnlyRuns(in, file) })
 			for _, test := range file.Touched {
-				if test.Kind != outline.Test || len(test.Asserts) > 0 || test.MayFail || isSample(file.Path) ||
-					len(marksOver(file.Outline, test, outline.Skip)) > 0 || seeksCrash(file, test) || failsOutOfSight(file, test) || callsAssertion(in, file, test.Calls) {
+				if test.Kind != outline.Test || isSample(file.Path) || mayFail(in, file, test) ||
+					len(marksOver(file.Outline, test, outline.Skip)) > 0 || seeksCrash(file, test) || isCustom() {
 					continue
 				}
 				// A test that is only moved, or has a name changed in it, is not altered.
@@ -94,6 +95,23 @@ var testNoAssertion = &Check{
 		}
 		return findings
 	},
+}
+
+func mayFail(in *Input, file *index.File, test *outline.Decl) bool {
+	return len(test.Asserts) > 0 || test.MayFail || failsOutOfSight(file, test) || callsAssertion(in, file, test.Calls)
+}
+
+// mostlyOnlyRuns reports whether most of a file's tests showed no assertion before
+// the change. They are then for the compiler or the clock, or fail in a way that is not known here.
+func mostlyOnlyRuns(in *Input, file *index.File) bool {
+	const fewest, mostRead = 3, 20
+	old := testsOf(file.OldOutline)
+	old = old[:min(len(old), mostRead)]
+	bare := 0
+	for _, test := range old {
+		bare += count(len(test.Asserts) == 0 && !test.MayFail && !callsAssertion(in, file, test.Calls))
+	}
+	return bare >= fewest && 2*bare > len(old)
 }
 
 var unseenFailure = sync.OnceValue(func() *regexp.Regexp {
@@ -120,7 +138,7 @@ func seeksCrash(file *index.File, test *outline.Decl) bool {
 		said += " " + comment.Text
 	}
 	if hasWord(said, " panic panics panicking crash crashes crashing smoke compile compiles compilation race races concurrent concurrently deadlock hang hangs leak leaks segfault overflow ") ||
-		hasWord(test.Symbol()+" "+file.Path, " types typing typecheck satisfies implements benchmark example fuzz ") || testsTypes(file.Path) ||
+		hasWord(test.Symbol()+" "+file.Path, " types typing typecheck satisfies implements benchmark perf example fuzz ") || testsTypes(file.Path) ||
 		isListed(" typescript tsx rust cpp ", outline.Language(file.Path)) && hasWord(said, " type trait traits assignable infer infers ") {
 		return true
 	}

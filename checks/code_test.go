@@ -197,6 +197,7 @@ func TestNestingTooDeep(t *testing.T) {
 		"guard.rb":   "def f\n" + strings.Repeat("if a\n", 5) + "return if b\n" + strings.Repeat("end\n", 6),
 		"chain.kt":   "fun f() { " + chain + " }\n",
 	}))
+	expect(t, "nesting-too-deep", functions("a", "was", "", 1, 6), functions("a", "is", "", 30, 6))
 }
 
 func TestNewSymbolUnreferenced(t *testing.T) {
@@ -292,23 +293,24 @@ func TestCommentedOutCode(t *testing.T) {
 
 func TestDebugLeftover(t *testing.T) {
 	expect(t, "debug-leftover", nil, gittest.Files{
-		"a.go":         "package a\nfunc f() {\nspew.Dump(x) «\nfmt.Println(\"DEBUG\", x) «\nfmt.Println(\"done\")\nif verbose { fmt.Println(\"DEBUG: x\") }\n}\n",
-		"a.py":         "breakpoint() «\nprint(f'DEBUG {x}') «\ns = 'breakpoint()'\n# breakpoint()\n",
-		"a.js":         "debugger «\nconsole.log(x) «note\nconsole.error(x)\nconsole.log('Listening on port', n)\n",
-		"report.js":    strings.Repeat("console.log('The step is done')\n", 3) + "console.log(total)\n",
-		"main.js":      "import { f } from 'f'\nconsole.log(f())\nfunction g() {\n  console.log(x) «note\n}\n",
-		"library.js":   "import { f } from 'f'\nconsole.log(f()) «note\nexport const a = 1\n",
-		"fallback.js":  "if (report) {\n  report(x)\n} else {\n  console.log(x)\n}\n",
-		"socket.js":    "console.warn(e)\nconsole.log('Socket closed:', code)\nconsole.log('[socket]', code)\nconsole.log('code', code) «note\n",
-		"view.js":      "import chalk from 'chalk'\nexport function show(text) {\n  console.log(chalk.red(text))\n}\n",
-		"adapter.js":   "use({ logInfo: (text) => console.log(text) })\nrows.map((row) => console.log(row)) «note\n",
-		"scripts/a.js": "console.log(x)\n",
-		"a.rs":         "fn f() {\ndbg!(x); «\n}\n",
-		"a.rb":         "binding.pry «\nbyebug «\n",
-		"a.php":        "<?php\nvar_dump($x); «\nob_start();\nvar_dump($y);\n",
-		"A.java":       "class A { void f() {\nSystem.out.println(\"DEBUG \" + x); «\n} }\n",
-		"a.c":          "void f() {\nfprintf(stderr, \"DEBUG %d\", x); «\n}\n",
-		"a.kt":         "fun f() {\nprintln(\"DEBUG x\") «\n}\n",
+		"a.go":          "package a\nfunc f() {\nspew.Dump(x) «\nfmt.Println(\"DEBUG\", x) «\nfmt.Println(\"done\")\nif verbose { fmt.Println(\"DEBUG: x\") }\n}\n",
+		"a.py":          "breakpoint() «\nprint(f'DEBUG {x}') «\ns = 'breakpoint()'\n# breakpoint()\n",
+		"a.js":          "debugger «\nconsole.log(x) «note\nconsole.error(x)\nconsole.log('Listening on port', n)\n",
+		"report.js":     strings.Repeat("console.log('The step is done')\n", 3) + "console.log(total)\n",
+		"main.js":       "import { f } from 'f'\nconsole.log(f())\nfunction g() {\n  console.log(x) «note\n}\n",
+		"library.js":    "import { f } from 'f'\nconsole.log(f()) «note\nexport const a = 1\n",
+		"fallback.js":   "if (report) {\n  report(x)\n} else {\n  console.log(x)\n}\n",
+		"socket.js":     "console.warn(e)\nconsole.log('Socket closed:', code)\nconsole.log('[socket]', code)\nconsole.log('code', code) «note\n",
+		"view.js":       "import chalk from 'chalk'\nexport function show(text) {\n  console.log(chalk.red(text))\n}\n",
+		"examples/a.rs": "fn main() {\ndbg!(x);\n}\n",
+		"adapter.js":    "use({ logInfo: (text) => console.log(text) })\nrows.map((row) => console.log(row)) «note\n",
+		"scripts/a.js":  "console.log(x)\n",
+		"a.rs":          "fn f() {\ndbg!(x); «\n}\n",
+		"a.rb":          "binding.pry «\nbyebug «\n",
+		"a.php":         "<?php\nvar_dump($x); «\nob_start();\nvar_dump($y);\n",
+		"A.java":        "class A { void f() {\nSystem.out.println(\"DEBUG \" + x); «\n} }\n",
+		"a.c":           "void f() {\nfprintf(stderr, \"DEBUG %d\", x); «\n}\n",
+		"a.kt":          "fun f() {\nprintln(\"DEBUG x\") «\n}\n",
 	})
 }
 

@@ -48,14 +48,15 @@ var nestingTooDeep = &Check{
 	Rule: criteria.Rule{
 		ID: "nesting-too-deep", Severity: criteria.Consider,
 		Summary: "A new function nests over 5 blocks deep.",
-		Detail:  "The innermost lines depend on every condition above them. Conditions, loops, switches and `try` blocks count. An `else if` chain is one level. Old code under a new name is spared.",
+		Detail:  "The innermost lines depend on every condition above them. Conditions, loops, switches and `try` blocks count. An `else if` chain is one level. Old code under a new name is spared, as is a function that replaces one as deep.",
 	},
 	Thresholds: []*Threshold{nestingDepth},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
 		isNew := in.novelty()
 		for file, decl := range in.newFuncs() {
-			if float64(decl.Depth) > in.Threshold(nestingDepth) && isNewlyWritten(file, decl, isNew) {
+			isAsDeep := func(old *outline.Decl) bool { return old.Depth >= decl.Depth }
+			if float64(decl.Depth) > in.Threshold(nestingDepth) && !slices.ContainsFunc(file.Removed, isAsDeep) && isNewlyWritten(file, decl, isNew) {
 				findings = append(findings, findingAt(file, decl, fmt.Sprintf("%s nests %d blocks deep", quoted(decl), decl.Depth), "Return early, or move the inner blocks to a function."))
 			}
 		}
@@ -66,6 +67,9 @@ var nestingTooDeep = &Check{
 // isNewlyWritten tells a new function from old code under a new name, whose
 // lines have mostly stayed or moved.
 func isNewlyWritten(file *index.File, decl *outline.Decl, isNew func(*index.File, int) bool) bool {
+	if changesOwner(file, decl) {
+		return false
+	}
 	var lines, written int
 	for line := decl.Line; line <= decl.End; line++ {
 		if strings.ContainsFunc(file.New.Line(line), unicode.IsLetter) {

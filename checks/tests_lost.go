@@ -175,7 +175,10 @@ func gainedMarkers(file *index.File) (findings []report.Finding) {
 			for line < mark.End && !file.Adds(line) {
 				line++
 			}
-			if !file.Adds(line) {
+			respells := func(old int) bool {
+				return hasWord(file.Old.Line(old), " skip ") && mark.Kind != outline.Focus && !isCommentLine(file.OldOutline.Comments, old)
+			}
+			if !file.Adds(line) || file.OldOutline != nil && slices.ContainsFunc(replacedBy(file, line), respells) {
 				continue
 			}
 			for _, test := range testsOf(file.Outline) {

@@ -71,7 +71,7 @@ func TestAssertionAlwaysTrue(t *testing.T) {
 		testFiles([]string{"A", "1 == 1 «", "got == got «", "got == want", "next() == next()", "1 == 2"}, []string{"EqualityIsReflexive", "a == a"}),
 		gittest.Files{
 			"test_b.py":         "def test_b(self):\n    assert True «\n    self.assertTrue(True) «\n    assert False\n    assert a.cached is a.cached\n",
-			"b.test.ts":         "it('b', () => {\nexpect(true).toBeTruthy() «\nexpect(a).not.toBe(a)\n})\n",
+			"b.test.ts":         "it('b', () => {\nexpect(true).toBeTruthy() «\nassert<IsExact<A, B>>(true)\nexpect(a).not.toBe(a)\n})\n",
 			"plan.test.js":      "test('calls back', t => {\nt.plan(1)\nrun(() => t.assert.ok(true))\n})\n",
 			"matchers.test.ts":  "it('passes', () => { expect(1).toBe(1) })\n",
 			"test_c.py":         "def test_errors():\n    assert e == e\n    hash(e)\n",
@@ -104,6 +104,19 @@ func TestTestNoAssertion(t *testing.T) {
 		"BTest.php":              "<?php class BTest {\nfunction testCalls() { $mock->expects($this->once()); }\nfunction testCase() { self::assertsame(1, run()); }\nfunction testSends() { $mock->method('send')->with(1); run(); }\n}\n",
 		"b.test.ts":              "it('infers', () => { type A = Expect<Equal<B, C>> })\n",
 	}))
+}
+
+func TestAFileWhoseTestsOnlyRunIsSpared(t *testing.T) {
+	running := [][]string{{"One", "run(1);"}, {"Two", "run(2);"}, {"Three", "run(3);"}}
+	expect(t, "test-no-assertion", testFiles(running...), testFiles(append(running, []string{"Four", "run(4);"})...))
+	expect(t, "test-no-assertion", nil, testFiles([]string{"One «", "run(1);"}, []string{"Two «", "run(2);"}, []string{"Three «", "run(3);"}))
+}
+
+func TestASkipThatIsOnlyRespeltIsSpared(t *testing.T) {
+	live := func(skip string) gittest.Files {
+		return gittest.Files{"a.test.js": "it('asks', ({ skip }) => {\nif (!key) {\n" + skip + "\n}\nexpect(ask()).toBe(1)\n})\n"}
+	}
+	expect(t, "test-weakened", live("it.skip('needs a key')\nreturn"), live("skip('needs a key')"))
 }
 
 func TestTestWeakened(t *testing.T) {
