@@ -76,19 +76,19 @@ var testNoAssertion = &Check{
 		ID: "test-no-assertion", Severity: criteria.Consider,
 		Summary: "Nothing but a crash can fail an added or altered test.",
 		Detail: "Such a test passes on any result, and still counts as coverage. Assertions in the helpers that it calls count as its own. " +
-			"Benchmarks, examples, skipped tests, tests for the compiler, tests that say they only look for a crash, and files where most tests already had no assertion are spared.",
+			"Benchmarks, examples, skipped tests, tests for the compiler, tests that say they only look for a crash, and files where a quarter of the tests already had no assertion are spared.",
 	},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
 		for file := range in.codeFiles() {
-			isCustom := sync.OnceValue(func() bool { return mostlyOnlyRuns(in, file) })
+			isCustom := sync.OnceValue(func() bool { return oftenOnlyRuns(in, file) })
 			for _, test := range file.Touched {
 				if test.Kind != outline.Test || isSample(file.Path) || mayFail(in, file, test) ||
 					len(marksOver(file.Outline, test, outline.Skip)) > 0 || seeksCrash(file, test) || isCustom() {
 					continue
 				}
 				// A test that is only moved, or has a name changed in it, is not altered.
-				if old := oldVersion(file, test); slices.Contains(file.Declared, test) || (old != nil && (len(old.Asserts) > 0 || old.Shape != test.Shape)) {
+				if old := oldVersion(file, test); (slices.Contains(file.Declared, test) && !isOnlyMoved(file, test)) || (old != nil && (len(old.Asserts) > 0 || old.Shape != test.Shape)) {
 					findings = append(findings, findingAt(file, test, quoted(test)+" asserts nothing, so only a crash can fail it", "Assert on what the code returns or changes."))
 				}
 			}
@@ -97,13 +97,17 @@ var testNoAssertion = &Check{
 	},
 }
 
+func isOnlyMoved(file *index.File, test *outline.Decl) bool {
+	return slices.ContainsFunc(file.Removed, func(old *outline.Decl) bool { return old.Name == test.Name && old.Shape == test.Shape })
+}
+
 func mayFail(in *Input, file *index.File, test *outline.Decl) bool {
 	return len(test.Asserts) > 0 || test.MayFail || failsOutOfSight(file, test) || callsAssertion(in, file, test.Calls)
 }
 
-// mostlyOnlyRuns reports whether most of a file's tests showed no assertion before
+// oftenOnlyRuns reports whether a quarter of a file's tests showed no assertion before
 // the change. They are then for the compiler or the clock, or fail in a way that is not known here.
-func mostlyOnlyRuns(in *Input, file *index.File) bool {
+func oftenOnlyRuns(in *Input, file *index.File) bool {
 	const fewest, mostRead = 3, 20
 	old := testsOf(file.OldOutline)
 	old = old[:min(len(old), mostRead)]
@@ -111,7 +115,7 @@ func mostlyOnlyRuns(in *Input, file *index.File) bool {
 	for _, test := range old {
 		bare += count(len(test.Asserts) == 0 && !test.MayFail && !callsAssertion(in, file, test.Calls))
 	}
-	return bare >= fewest && 2*bare > len(old)
+	return bare >= fewest && 4*bare >= len(old)
 }
 
 var unseenFailure = sync.OnceValue(func() *regexp.Regexp {

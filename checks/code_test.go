@@ -144,6 +144,7 @@ func TestDuplicateBodyThatCannotBeShared(t *testing.T) {
 		{"A.java", "B.java", "class A§ {\nint other;\nvoid f(int n) { «\n¶}\n}\n"},
 		{"A.java", "B.java", "class A§ {\nint n;\nvoid f() { «consider\n¶}\n}\n"},
 		{"A.java", "B.java", "import v§.Size;\nclass A§ {\nvoid f(Size n) { «consider\n¶}\n}\n"},
+		{"a.rs", "b.rs", "impl A§ {\npub fn f(n: u8) { «consider\nlet a = Self::Empty;\n¶}\n}\n"},
 		{"a.cpp", "b.cpp", "struct A§ {\nint n;\nvoid f() { «consider\n¶}\n};\n"},
 		{"a.kt", "b.kt", "class A§(var n: Int) {\nfun f() { «consider\n¶}\n}\n"},
 		{"a.rb", "b.rb", "class A§\nattr_reader :step\ndef f(n) «consider\n¶end\nend\n"},

@@ -27,7 +27,7 @@ var historyCoupledFile = &Check{
 		Summary: "A file changes without the one that nearly always changes with it.",
 		Detail: "Two files that move together often state one thing twice, so the other may have been forgotten. " +
 			"It is measured over the 1,000 commits before the change, and names three partners at most. " +
-			"Commits of over 100 files, partners that are gone or that the last four edits left alone, manifests with their lock files or with their version unchanged, " +
+			"Commits of over 100 files, pairs that meet only in commits of over 20, partners that are gone or that the last four edits left alone, manifests with their lock files or with their version unchanged, " +
 			"a test that changes without its code, a translation, and a commit that git or an update bot described are spared.",
 	},
 	Thresholds: []*Threshold{minJaccard, minShared},
@@ -39,7 +39,7 @@ var historyCoupledFile = &Check{
 		var findings []report.Finding
 		for _, pair := range coupledPairs(in) {
 			named := slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Distinct == pair.partner })
-			if len(findings) < mostPairs && !named && !pair.isIdle() && !pair.hasLapsed(in.History()) && isLeftAlone(in, pair.partner) {
+			if len(findings) < mostPairs && !named && !pair.isIdle() && !pair.hasLapsed(in.History()) && !pair.meetsOnlyInCrowds(in.History()) && isLeftAlone(in, pair.partner) {
 				findings = append(findings, report.Finding{
 					File: pair.file, Distinct: pair.partner,
 					Message: fmt.Sprintf("%s is unchanged, but changed with this file in %d of the %d commits that touched either", pair.partner, pair.shared, pair.either),
@@ -134,6 +134,15 @@ func (c coupling) hasLapsed(history []*gitsrc.Past) bool {
 		}
 	}
 	return alone >= lapsedAfter
+}
+
+// meetsOnlyInCrowds reports whether every commit that the two share is a wide
+// one. Those tie any two files that seldom change.
+func (c coupling) meetsOnlyInCrowds(history []*gitsrc.Past) bool {
+	const crowd = 20
+	return !slices.ContainsFunc(history, func(commit *gitsrc.Past) bool {
+		return len(commit.Files) <= crowd && slices.Contains(commit.Files, c.file) && slices.Contains(commit.Files, c.partner)
+	})
 }
 
 // isLeftAlone asks the trees, as the change may be cut down to some paths.

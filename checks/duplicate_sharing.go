@@ -33,7 +33,9 @@ func areBuildVariants(a, b index.Ref) bool {
 		(a.Outline.Constraint != b.Outline.Constraint || !slices.Equal(first, second) || a.Condition != b.Condition)
 }
 
-var ownState = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(?:self|this|super)(?:\.|->|\()|@\w+ *[=.\[]`) })
+var ownState = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b(?:self|this|super)(?:\.|->|\()|\bSelf\b|@\w+ *[=.\[]`)
+})
 
 // canShare reports whether one function could stand for both with no redesign.
 func canShare(in *Input, added, twin index.Ref) bool {

@@ -67,7 +67,7 @@ func spellings(name string) []string {
 	}
 	return slices.Compact([]string{
 		name, unprefixed, strings.ToUpper(name[:1]) + name[1:], strings.ToLower(name[:1]) + name[1:], strings.ToLower(name), strings.ToUpper(name),
-		"_" + name, strings.TrimSuffix(name, "s"), strings.Trim(name, "_"), strings.Join(words, "-"),
+		"_" + name, strings.TrimSuffix(name, "s"), name + "s", strings.Trim(name, "_"), strings.Join(words, "-"),
 	})
 }
 

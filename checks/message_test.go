@@ -84,7 +84,7 @@ func TestMessageFrustration(t *testing.T) {
 func TestMessageNotImperative(t *testing.T) {
 	expectOfMessages(t, "message-not-imperative", repoWithMessages(t, times(10, "Count on")),
 		[]string{"Added a parser", "parser: fixing the header", "fix(api)!: made it faster", "[core] We need a parser", "I broke it", "🐛 Fixed it", "fix: adding a parser"},
-		[]string{"Add a parser", "Embed the table", "Speed up parsing", "Bring back the lexer", "logging: add levels", "fix(ui): pricing display", "fix: Rotated arrows overlap", "String keys are allowed", "NewThing returns nil", "添加解析器"})
+		[]string{"Add a parser", "Embed the table", "Speed up parsing", "Bring back the lexer", "logging: add levels", "fix(ui): pricing display", "fix: Rotated arrows overlap", "feat: rounded corners", "String keys are allowed", "NewThing returns nil", "添加解析器"})
 	expectOfMessages(t, "message-not-imperative", repoWithMessages(t, times(5, "Counted on", "Adds one", "Count on")), nil, []string{"Added a parser"})
 	expectOfMessages(t, "message-not-imperative", repoWithMessages(t, times(5, "docs updated", "Count on")), nil, []string{"Added a parser"})
 }

@@ -96,7 +96,7 @@ var messageNotImperative = &Check{
 	Run: func(in *Input) []report.Finding {
 		word := openingWord(in.Message.Subject)
 		form := verbForm(word)
-		if form == "" || namesWhatIsFixed(in.Message.Subject, word) {
+		if form == "" || namesAThing(in.Message.Subject, word) {
 			return nil
 		}
 		english := slices.DeleteFunc(in.RecentMessages(habitCommits), func(commit *gitsrc.Past) bool { return !mostlyLatin(commit.Subject) })
@@ -114,13 +114,13 @@ var messageNotImperative = &Check{
 	},
 }
 
-// namesWhatIsFixed spots a noun or an adjective, as in "fix: pricing display"
-// and "fix: rotated arrows overlap".
-func namesWhatIsFixed(subject, opening string) bool {
-	const actions = " add adjust allow avoid chang correct disabl enabl ensur fix handl improv mak mov prevent remov renam replac resolv restor revert updat us "
+// namesAThing spots a noun or an adjective, as in "fix: pricing display"
+// and "feat: rounded corners".
+func namesAThing(subject, opening string) bool {
+	const actions = " add adjust allow avoid chang correct creat disabl enabl ensur expos fix handl implement improv introduc mak mov prevent remov renam replac resolv restor revert support updat us "
 	opening = strings.ToLower(opening)
 	stem := strings.TrimSuffix(strings.TrimSuffix(opening, "ing"), "ed")
-	return hasWord(subjectPrefix().FindString(subject), " fix bugfix hotfix ") && stem != opening && !isListed(actions, stem)
+	return hasWord(subjectPrefix().FindString(subject), " fix bugfix hotfix feat ") && stem != opening && !isListed(actions, stem)
 }
 
 func openingWord(subject string) string {

@@ -122,6 +122,22 @@ func TestHistoryCoupledFile(t *testing.T) {
 	}
 }
 
+func TestHistoryCoupledFileSparesFilesThatMeetOnlyInWideCommits(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Commit("Start", gittest.Files{"README": "hello"})
+	repo.Import(times(9, "Go on"), func(i int) gittest.Files {
+		files := gittest.Files{}
+		for n := range 21 {
+			files[fmt.Sprint(n, ".sql")] = fmt.Sprint(i)
+		}
+		return files
+	})
+	repo.Stage(gittest.Files{"1.sql": "edited"})
+	if found := findingsOf(t, "history-coupled-file", repo, gitsrc.Spec{}); len(found) > 0 {
+		t.Errorf("got %+v", found)
+	}
+}
+
 func TestHistoryCoupledFileSparesAFixup(t *testing.T) {
 	repo := gittest.New(t)
 	repo.Commit("Start", gittest.Files{"README": "hello"})

@@ -29,6 +29,9 @@ var testDeleted = &Check{
 		var findings []report.Finding
 		fate := newTestFate(in)
 		for file := range in.codeFiles() {
+			if isSample(file.Path) && !outline.IsTest(file.Path) {
+				continue
+			}
 			lost := lostTests(fate, file)
 			if len(lost) == 0 {
 				continue

@@ -97,7 +97,7 @@ func TestTestNoAssertion(t *testing.T) {
 		"tests/build.gradle.kts": "tasks {\ntest {\ndependsOn(jar)\n}\n}\n",
 		"tests/data/a.py":        "def test():\n    pass\n",
 		"CTest.java":             "class CTest {\n@Test void sums() { then(run()).isEqualTo(1); }\n}\n",
-		"test_d.py":              "def test_plugin(pytester):\n    pytester.runpytest().stdout.fnmatch_lines(['ok'])\n",
+		"test_d.py":              "def test_sum():\n    eq_(run(), 1)\ndef test_plugin(pytester):\n    pytester.runpytest().stdout.fnmatch_lines(['ok'])\n",
 		"c_spec.rb":              "it 'is quick' do\nTimeout.timeout(1) { run }\nend\n",
 		"b.test-d.ts":            "it('narrows', () => { const a: A = run() })\n",
 		"d_test.go":              "package a\nfunc TestSignature(t *testing.T) {\nvar _ Handler = run\n}\n",

@@ -100,7 +100,8 @@ func (c call) asserts(inTest bool) bool {
 	case isExpectation(c.name), strings.HasPrefix(c.name, "assert"): // PHP ignores case, so assertsame is one too
 		return true
 	case c.receiver == "":
-		return hasWordPrefix(c.name, "expect", "verify", "should", "fail", "flunk", "raises", "warns") || strings.HasPrefix(c.name, "REQUIRE") || strings.HasPrefix(c.name, "CHECK")
+		return hasWordPrefix(c.name, "expect", "verify", "should", "fail", "flunk", "raises", "warns") ||
+			listed("eq_ ne_ le_ ok_ is_ in_ not_in is_not is_not_ is_true is_false is_none", c.name) || strings.HasPrefix(c.name, "REQUIRE") || strings.HasPrefix(c.name, "CHECK")
 	case c.receiver == "t": // the handle in ava, tap and node:test
 		return !slices.Contains([]string{"log", "test", "plan", "end", "teardown", "Log", "Logf", "String"}, c.name)
 	case c.receiver == "pytest":
