@@ -17,7 +17,7 @@ var assertionAlwaysTrue = &Check{
 		ID: "assertion-always-true", Severity: criteria.MustFix,
 		Summary: "A test asserts literal true, two literals, or a value against itself.",
 		Detail: "`assert True` and `assertEqual(got, got)` pass whatever the code does. " +
-			"Expressions with calls are spared, as are tests of an equality, tests of an assertion library, and tests that plan how many assertions must run.",
+			"Expressions with calls are spared, as are tests of an equality, tests of an assertion library or of types, and tests that plan how many assertions must run.",
 	},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
@@ -26,7 +26,8 @@ var assertionAlwaysTrue = &Check{
 			if test != nil {
 				subject += " " + test.Symbol()
 			}
-			if countsAssertions(test) || strings.Contains(file.New.Line(mark.Start), ">(true)") { // its type argument is what is checked
+			checksTypes := testsTypes(file.Path) || strings.Contains(file.New.Line(mark.Start), ">(true)")
+			if countsAssertions(test) || checksTypes {
 				continue
 			}
 			message := "this assertion holds only literals, so it cannot fail"

@@ -107,6 +107,12 @@ func (in *Input) newMarks(kinds ...outline.MarkKind) iter.Seq2[*index.File, outl
 	}
 }
 
+// gainsMarks reports whether a file has more marks of these kinds than it had.
+// If not, one on an added line is an old one, edited.
+func gainsMarks(file *index.File, kinds ...outline.MarkKind) bool {
+	return len(marksOf(file.Outline, kinds...)) > len(marksOf(file.OldOutline, kinds...))
+}
+
 func marksOf(o *outline.Outline, kinds ...outline.MarkKind) (marks []outline.Mark) {
 	for i := 0; o != nil && i < len(o.Marks); i++ {
 		if slices.Contains(kinds, o.Marks[i].Kind) {

@@ -273,6 +273,8 @@ func TestOldFaultsThatAreOnlyEditedAreSpared(t *testing.T) {
 	before := gittest.Files{"a.go": "package a\nvar a = 1 // TODO: drop Old\nfunc f() {\n//assert.NoError(t, g())\nh()\n//x := g()\n}\n"}
 	after := gittest.Files{"a.go": "package a\nvar a = 1 // TODO: drop New\nfunc f() {\n//require.NoError(t, g())\nh()\n// x := g()\n}\n"}
 	before["a.ts"], after["a.ts"] = "try { f() } catch (e) {}\n/*\nold.run()\n*/\n", "try { f() } catch {}\n/*\nfresh.run()\n*/\n"
+	before["a.rs"], after["a.rs"] = "fn f() { dbg!(g(1)); }\n", "fn f() { dbg!(g(1, 2)); }\n"
+	expect(t, "debug-leftover", before, after)
 	expect(t, "error-swallowed", before, after)
 	expect(t, "todo-without-reference", before, after)
 	expect(t, "commented-out-code", before, after)

@@ -34,7 +34,7 @@ var debugLeftover = &Check{
 			if strings.Contains(file.New.Line(mark.Start-1), "ob_start(") {
 				continue // PHP's way to get a dump as a string
 			}
-			if testsTypes(file.Path) || mark.Name == "dbg" && isSample(file.Path) || isForDevelopment(file, mark) || labelsNoProbe(file, mark) {
+			if !gainsMarks(file, mark.Kind) || testsTypes(file.Path) || mark.Name == "dbg" && isSample(file.Path) || isForDevelopment(file, mark) || labelsNoProbe(file, mark) {
 				continue
 			}
 			if mark.Kind == outline.Console {

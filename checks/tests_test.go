@@ -73,6 +73,7 @@ func TestAssertionAlwaysTrue(t *testing.T) {
 			"test_b.py":         "def test_b(self):\n    assert True «\n    self.assertTrue(True) «\n    assert False\n    assert a.cached is a.cached\n",
 			"b.test.ts":         "it('b', () => {\nexpect(true).toBeTruthy() «\nassert<IsExact<A, B>>(true)\nexpect(a).not.toBe(a)\n})\n",
 			"plan.test.js":      "test('calls back', t => {\nt.plan(1)\nrun(() => t.assert.ok(true))\n})\n",
+			"c.test-d.ts":       "it('keeps its type', () => { expect(1).toBe(1) })\n",
 			"matchers.test.ts":  "it('passes', () => { expect(1).toBe(1) })\n",
 			"test_c.py":         "def test_errors():\n    assert e == e\n    hash(e)\n",
 			"b_spec.rb":         "it 'pools' do\nassert_equal a.pool, a.pool\nend\n",
