@@ -176,7 +176,8 @@ func helpersNamed(in *Input, file *index.File, name string) []index.Ref {
 		return other != file.Path && !outline.IsTest(other) && !hasWord(other, " test tests testing testutil testutils testhelper ")
 	})
 	return in.After.Decls(files, func(decl *outline.Decl) bool {
-		return decl.Name == name && (decl.Testing || len(decl.Asserts) > 0 || !slices.Contains(files, file.Path))
+		isTitle := decl.Kind == outline.Test && !strings.HasPrefix(strings.ToLower(name), "test") // as of it("parse", …)
+		return decl.Name == name && !isTitle && (decl.Testing || len(decl.Asserts) > 0 || !slices.Contains(files, file.Path))
 	})
 }
 

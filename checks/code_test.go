@@ -290,6 +290,7 @@ func TestCommentedOutCode(t *testing.T) {
 		"a.cs":      "// var a = 1; «\n\n// var b = 2;\n\n// Use(a, b);\nRun();\n// Stop(); «\n",
 		"A.java":    "// temp = min(upper, base * 2^attempt)\n// delay = temp / 2\nclass A {}\n",
 		"legend.ts": "// L1 = basic password\n// L2 = second factor\nf()\n",
+		"tax.py":    "# def old_tax(amount): «\n#     return amount * 3\nx = 1\n",
 		"sum.rs":    "// units = 1000 + 5*1000 = 6000\n// cost = 60 / 6000 = 0.01\n",
 	})
 }
@@ -306,6 +307,8 @@ func TestDebugLeftover(t *testing.T) {
 		"socket.js":     "console.warn(e)\nconsole.log('Socket closed:', code)\nconsole.log('[socket]', code)\nconsole.log('code', code) «note\n",
 		"view.js":       "import chalk from 'chalk'\nexport function show(text) {\n  console.log(chalk.red(text))\n}\n",
 		"examples/a.rs": "fn main() {\ndbg!(x);\n}\n",
+		"out.cpp":       "void f() {\nstd::cout << \"DEBUG: \" << n; «\nstd::cout << \"Done\";\n}\n",
+		"out.php":       "<?php\necho \"DEBUG: $n\"; «\necho \"Done\";\n",
 		"adapter.js":    "use({ logInfo: (text) => console.log(text) })\nrows.map((row) => console.log(row)) «note\n",
 		"scripts/a.js":  "console.log(x)\n",
 		"a.rs":          "fn f() {\ndbg!(x); «\n}\n",

@@ -141,7 +141,7 @@ var codeShapes = sync.OnceValue(func() codePatterns {
 			`|[})\]]+[;,]?$|.*[\w)\]] = .*;$|(?:return|break|continue|import|use|throw)\b.*;$|` + name + `(?:\+\+|--);$|assert \S+ [=!]= |return .*\)$)`),
 		certain: regexp.MustCompile(`^(?:` + call + `.*\);$|` + call + `.*["'].*\)$|(?:await |defer )?\w+(?:\.\w+)+\(.*\)$|` + name + `(?:, ` + name + `)* (?::= \S|= ` + call + `.*\);?$)|` + declared +
 			`|.*\w [-+]?= .*;$|return\b.*;$|import .*["';]$|from \S+ import |#include )`),
-		bare: regexp.MustCompile(`^(?:return(?: [\w.]+(?:, [\w.]+)*)?|import [\w.]+|import .*["']|from [\w.]+ import [\w, ]+|#include [<"].*|end|fi|done)$`),
+		bare: regexp.MustCompile(`^(?:return(?: [\w.]+(?:(?:,| [-+*/]) [\w.]+)*)?|def \w+\(.*\)|import [\w.]+|import .*["']|from [\w.]+ import [\w, ]+|#include [<"].*|end|fi|done)$`),
 		// Code seldom has four plain words in a row, and never a sum with its answer.
 		sentence: regexp.MustCompile(`(?:^|\s)(?:[A-Za-z']+,? ){3}[A-Za-z']+(?:[\s.,]|$)|^[^=]* = [^=;,]*[-+*/][^=;,]* = \S*\d|[→≈×≤≥−]`),
 		quoted:   regexp.MustCompile(`"[^"]*"|\B'[^']*'|` + "`[^`]*`" + `|\s(?://|#) .*`),

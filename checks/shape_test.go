@@ -186,9 +186,10 @@ func TestSecretAdded(t *testing.T) {
 		"docs/api.md": strings.Replace(line, "ghp_", "", 1), "docs/leak.md": line,
 		"examples/key.pem": "-----BEGIN PRIVATE KEY-----\n" + token[4:] + "\n",
 		"README.md":        "AKIA" + "IOSFODNN7EXAMPLE\n",
+		"pool.py":          "url = 'postgres://admin:" + "XYEqaPDVxVqXTz@db.shop.internal/shop'\n",
 		"merge.js":         "map = {\n  cancelToken: defaultToConfig2,\n}\n",
 	})
-	if got, want := placesOf(found), "app.py:2 must-fix, docs/api.md:1 note, docs/leak.md:1 must-fix, examples/key.pem:2 note, tests/config.yml:1 note, vendor/x.js:1 must-fix"; got != want {
+	if got, want := placesOf(found), "app.py:2 must-fix, docs/api.md:1 note, docs/leak.md:1 must-fix, examples/key.pem:2 note, pool.py:1 must-fix, tests/config.yml:1 note, vendor/x.js:1 must-fix"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	if strings.Contains(fmt.Sprint(found), token[4:12]) {

@@ -18,7 +18,7 @@ var testDeleted = &Check{
 		Summary: "A test is removed, with no sign that another takes it over or that its code goes too.",
 		Detail: "Deleting a test is the quickest way to make it pass. There is one finding for each file. " +
 			"A test is spared if a new one has its body or a similar name, if new test code shares a fair part of its words, if its lines move, if a copy stays, or if one of the 2 commits before adds its successor. " +
-			"It is spared if it uses a name that the change or one of the 30 commits before it removes, if its words are in code that is cut out, or if the files under test have 3 lines cut. " +
+			"It is spared if it uses a name that the change or one of the 30 commits before it removes, if its words are in code that is cut out, or if code that it may reach has 3 lines cut. " +
 			"A test that expects a failure is spared by any such cut, and is consider beside any other edit. " +
 			"An edit to the code spares it only with a second sign of a deliberate change: other tests revised, a dependency upgraded, or a removal that the subject or the changelog announces. " +
 			"The finding is consider if the test was already skipped, or if the change adds a much shorter test of the same call or 8 lines of other test code, upgrades a dependency or reworks the code under test. " +

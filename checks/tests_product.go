@@ -47,6 +47,7 @@ type fileLoss struct {
 	cut      wordSet // the topics of lines with little in their place
 	lines    int     // how many lines of code are removed or replaced
 	cutLines int     // how many have nothing new in their place
+	cutFrom  []*outline.Decl
 	reworked map[*outline.Decl]bool
 }
 
@@ -122,6 +123,9 @@ func (l *fileLoss) addHunk(hunk textdiff.Hunk, before, after string) {
 		}
 		topics := wordSet{}.addTopics(productText(&l.Old, l.OldOutline, number, number+1))
 		lines += count(len(topics) > 0)
+		if isCut && !slices.Contains(l.cutFrom, holder) {
+			l.cutFrom = append(l.cutFrom, holder)
+		}
 		if topics = topics.without(replacement).without(wordSet{}.addTopics(holder.Name)); len(topics) > 0 {
 			l.reworked[holder] = true
 			if isCut {
@@ -231,7 +235,7 @@ func (l *productLoss) hasTopic(t *trace) bool {
 // hasBehaviour reports whether the files under test lose so much that what the
 // code checked may be among it, in other words.
 func (l *productLoss) hasBehaviour(t *trace) bool {
-	return l.sumUnderTest(t, func(file *fileLoss) int { return file.cutLines * count(!l.isMoved(file)) }) >= featureLines
+	return l.sumUnderTest(t, func(file *fileLoss) int { return file.cutWithinReach(t) * count(!l.isMoved(file)) }) >= featureLines
 }
 
 // isMoved reports whether added lines have most of the words that a file has cut.
@@ -242,7 +246,7 @@ func (l *productLoss) isMoved(file *fileLoss) bool {
 // reworks reports whether several declarations change in the files under test, or code moves out of them.
 func (l *productLoss) reworks(t *trace) bool {
 	return l.sumUnderTest(t, func(file *fileLoss) int { return len(file.reworked) }) >= reworkedDecls ||
-		l.sumUnderTest(t, func(file *fileLoss) int { return file.cutLines }) >= featureLines
+		l.sumUnderTest(t, func(file *fileLoss) int { return file.cutWithinReach(t) }) >= featureLines
 }
 
 func (l *productLoss) sumUnderTest(t *trace, size func(*fileLoss) int) (sum int) {
@@ -252,6 +256,24 @@ func (l *productLoss) sumUnderTest(t *trace, size func(*fileLoss) int) (sum int)
 		}
 	}
 	return sum
+}
+
+// cutWithinReach is cutLines, or 0 if the test is of a function in this file and
+// its calls lead to none of those that are cut.
+func (l *fileLoss) cutWithinReach(t *trace) int {
+	reached, holdsSubject := slices.Clone(t.test.Calls), false
+	for i := 0; i < len(reached); i++ {
+		for _, decl := range l.OldOutline.Decls {
+			if decl.Name == reached[i] {
+				holdsSubject = holdsSubject || decl.IsFunc() && decl.Name == t.subject
+				reached = append(reached, slices.DeleteFunc(slices.Clone(decl.Calls), func(name string) bool { return slices.Contains(reached, name) })...)
+			}
+		}
+	}
+	isReached := func(decl *outline.Decl) bool {
+		return !decl.IsFunc() || decl.Implicit || slices.Contains(reached, decl.Name)
+	}
+	return l.cutLines * count(!holdsSubject || slices.ContainsFunc(l.cutFrom, isReached))
 }
 
 func (l *fileLoss) isTestedBy(t *trace) bool {

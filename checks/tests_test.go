@@ -74,6 +74,7 @@ func TestAssertionAlwaysTrue(t *testing.T) {
 			"b.test.ts":         "it('b', () => {\nexpect(true).toBeTruthy() «\nassert<IsExact<A, B>>(true)\nexpect(a).not.toBe(a)\n})\n",
 			"plan.test.js":      "test('calls back', t => {\nt.plan(1)\nrun(() => t.assert.ok(true))\n})\n",
 			"c.test-d.ts":       "it('keeps its type', () => { expect(1).toBe(1) })\n",
+			"test_unity.c":      "void test_a(void) {\nTEST_ASSERT_EQUAL(1, 1); «\n}\n",
 			"matchers.test.ts":  "it('passes', () => { expect(1).toBe(1) })\n",
 			"test_c.py":         "def test_errors():\n    assert e == e\n    hash(e)\n",
 			"b_spec.rb":         "it 'pools' do\nassert_equal a.pool, a.pool\nend\n",
@@ -99,12 +100,26 @@ func TestTestNoAssertion(t *testing.T) {
 		"tests/data/a.py":        "def test():\n    pass\n",
 		"CTest.java":             "class CTest {\n@Test void sums() { then(run()).isEqualTo(1); }\n}\n",
 		"test_d.py":              "def test_sum():\n    eq_(run(), 1)\ndef test_plugin(pytester):\n    pytester.runpytest().stdout.fnmatch_lines(['ok'])\n",
+		"tax.test.js":            "it('addTax', () => { expect(addTax(1)).toBe(2) })\nit('is small', () => { addTax(5) }) «\n",
 		"c_spec.rb":              "it 'is quick' do\nTimeout.timeout(1) { run }\nend\n",
 		"b.test-d.ts":            "it('narrows', () => { const a: A = run() })\n",
 		"d_test.go":              "package a\nfunc TestSignature(t *testing.T) {\nvar _ Handler = run\n}\n",
 		"BTest.php":              "<?php class BTest {\nfunction testCalls() { $mock->expects($this->once()); }\nfunction testCase() { self::assertsame(1, run()); }\nfunction testSends() { $mock->method('send')->with(1); run(); }\n}\n",
 		"b.test.ts":              "it('infers', () => { type A = Expect<Equal<B, C>> })\n",
 	}))
+}
+
+func TestACutElsewhereDoesNotExcuseADeletedTest(t *testing.T) {
+	const steps, kept = "n = round(n)\nn = clamp(n)\nn = floor(n)\n", "package a\nfunc TestTax(t *testing.T) { assert.Equal(t, addTax(1), 2) }\n"
+	shop := func(inTax, inRate string) string {
+		return "package a\nfunc addTax(n int) int {\n" + inTax + "return n\n}\nfunc discount(n int) int { return rate(n) }\nfunc rate(n int) int {\n" + inRate + "return n\n}\n"
+	}
+	before := gittest.Files{"shop.go": shop(steps, steps), "shop_test.go": kept + "func TestDiscount(t *testing.T) { assert.Equal(t, discount(9), 8) }\n"}
+	for code, want := range map[string]string{shop("", steps): "shop_test.go:2 must-fix", shop(steps, ""): ""} {
+		if got := placesOf(findingsAfter(t, "test-deleted", before, gittest.Files{"shop.go": code, "shop_test.go": kept})); got != want {
+			t.Errorf("got %q, want %q, of:\n%s", got, want, code)
+		}
+	}
 }
 
 func TestAFileWhoseTestsOnlyRunIsSpared(t *testing.T) {

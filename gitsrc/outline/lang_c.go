@@ -68,6 +68,10 @@ func visitC(w *walker, n syntax.Node) bool {
 		if w.member && !strings.Contains(n.Child("declarator").Text(), "(") {
 			w.addField(nameOf(n).Text())
 		}
+	case "expression_statement":
+		if stream, text, _ := strings.Cut(n.Text(), "<<"); listed("cout cerr std::cout std::cerr", strings.TrimSpace(stream)) {
+			w.addPrint(w.place, call{at: spanOf(n), arguments: text}, strings.TrimSpace(stream))
+		}
 	case "access_specifier":
 		w.private = w.member && n.Text() == "private"
 	case "preproc_if", "preproc_ifdef", "preproc_else", "preproc_elif":

@@ -1,6 +1,10 @@
 package outline
 
-import "strings"
+import (
+	"strings"
+
+	"review/gitsrc/outline/syntax"
+)
 
 var php = dialect{
 	kinds: []kinds{
@@ -28,4 +32,10 @@ var php = dialect{
 			(strings.HasPrefix(d.name, "test") || d.annotated("Test") || strings.Contains(d.node.Previous().Text(), "* @test"))
 	},
 	implicit: func(d declaration) bool { return strings.HasPrefix(d.name, "__") },
+	visit: func(w *walker, n syntax.Node) bool {
+		if n.Kind() == "echo_statement" {
+			w.addPrint(w.place, call{at: spanOf(n), arguments: n.Text()}, "echo")
+		}
+		return false
+	},
 }

@@ -68,7 +68,7 @@ func vacuousVerb(verb string, values []string) MarkKind {
 	if verb == "expect" || verb == "assertthat" {
 		return 0 // they only name the subject
 	}
-	for _, prefix := range []string{"debug", "assert", "expect", "require", "check", "to", "is"} {
+	for _, prefix := range []string{"debug", "test", "assert", "expect", "require", "check", "to", "is"} {
 		verb = strings.TrimPrefix(verb, prefix)
 	}
 	if len(values) == 3 && strings.HasPrefix(values[0], `"`) && values[0] != values[1] {

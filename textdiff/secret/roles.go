@@ -125,7 +125,8 @@ func isStrongPassword(value string) bool {
 		return false
 	}
 	isHash := strings.HasPrefix(value, "$") && strings.Count(value, "$") >= 3 // as crypt(3) writes them
-	return len(value) >= 10 && !isHash && classesIn(value)&digit != 0 && looksRandom(value) && varied(value) && !madeUp(value)
+	isMixed := classesIn(value)&digit != 0 || len(value) >= 12 && (lower|upper).covers(value)
+	return len(value) >= 10 && !isHash && isMixed && looksRandom(value) && varied(value) && !madeUp(value)
 }
 
 // isWords reports whether the value is letters and separators only.
