@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -143,7 +144,7 @@ func seeksCrash(file *index.File, test *outline.Decl) bool {
 		said += " " + comment.Text
 	}
 	if hasWord(said, " panic panics panicking crash crashes crashing smoke compile compiles compilation race races concurrent concurrently deadlock hang hangs leak leaks segfault overflow ") ||
-		hasWord(test.Symbol()+" "+file.Path, " types typing typecheck satisfies implements benchmark perf example fuzz ") || testsTypes(file.Path) ||
+		hasWord(test.Symbol()+" "+file.Path, " types typing typecheck satisfies implements benchmark perf example fuzz ") || testsTypes(file.Path) || hasWord(path.Base(file.Path), " typescript ") ||
 		isListed(" typescript tsx rust cpp ", outline.Language(file.Path)) && hasWord(said, " type trait traits assignable infer infers ") {
 		return true
 	}

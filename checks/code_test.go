@@ -274,8 +274,10 @@ func TestOldFaultsThatAreOnlyEditedAreSpared(t *testing.T) {
 	after := gittest.Files{"a.go": "package a\nvar a = 1 // TODO: drop New\nfunc f() {\n//require.NoError(t, g())\nh()\n// x := g()\n}\n"}
 	before["a.ts"], after["a.ts"] = "try { f() } catch (e) {}\n/*\nold.run()\n*/\n", "try { f() } catch {}\n/*\nfresh.run()\n*/\n"
 	before["a.rs"], after["a.rs"] = "fn f() { dbg!(g(1)); }\n", "fn f() { dbg!(g(1, 2)); }\n"
-	expect(t, "debug-leftover", before, after)
+	before["b.ts"], after["b.ts"] = "f().catch(() => {})\ng()\n", "f(1).catch(() => {})\ng()\nh().catch(() => {}) «\n"
 	expect(t, "error-swallowed", before, after)
+	after["b.ts"] = before["b.ts"]
+	expect(t, "debug-leftover", before, after)
 	expect(t, "todo-without-reference", before, after)
 	expect(t, "commented-out-code", before, after)
 }
@@ -291,6 +293,7 @@ func TestCommentedOutCode(t *testing.T) {
 		"A.java":    "// temp = min(upper, base * 2^attempt)\n// delay = temp / 2\nclass A {}\n",
 		"legend.ts": "// L1 = basic password\n// L2 = second factor\nf()\n",
 		"tax.py":    "# def old_tax(amount): «\n#     return amount * 3\nx = 1\n",
+		"was.ts":    "// Old version:\n// save(rows); «\nf()\n",
 		"sum.rs":    "// units = 1000 + 5*1000 = 6000\n// cost = 60 / 6000 = 0.01\n",
 	})
 }

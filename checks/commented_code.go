@@ -103,7 +103,7 @@ func firstCodeLine(file source, comment outline.Comment, counts func(line int) b
 }
 
 func introducesExample(text string) bool {
-	if todoMarker().MatchString(text) {
+	if todoMarker().MatchString(text) || strings.Count(text, " ") < 3 && hasWord(text, " old previous previously legacy original ") {
 		return false
 	}
 	return strings.HasSuffix(text, ":") || strings.HasPrefix(text, "```") || strings.HasPrefix(text, ">>>") || strings.Contains(text, "e.g.") ||

@@ -39,7 +39,9 @@ var errorSwallowed = &Check{
 // isNewlySwallowed counts a handler that the change empties, as well as a new one.
 func isNewlySwallowed(file *index.File, mark outline.Mark, isNew func(*index.File, int) bool) bool {
 	if file.Adds(mark.Start) {
-		return isNew(file, mark.Start) && gainsMarks(file, outline.Swallow)
+		replaced := replacedBy(file, mark.Start)
+		wasThere := slices.ContainsFunc(marksOf(file.OldOutline, outline.Swallow), func(old outline.Mark) bool { return slices.Contains(replaced, old.Start) })
+		return isNew(file, mark.Start) && !wasThere && gainsMarks(file, outline.Swallow)
 	}
 	return textdiff.Touches(file.Hunks, mark.Start, mark.End) && gainsMarks(file, outline.Swallow)
 }

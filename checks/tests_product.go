@@ -123,7 +123,7 @@ func (l *fileLoss) addHunk(hunk textdiff.Hunk, before, after string) {
 		}
 		topics := wordSet{}.addTopics(productText(&l.Old, l.OldOutline, number, number+1))
 		lines += count(len(topics) > 0)
-		if isCut && !slices.Contains(l.cutFrom, holder) {
+		if isCut && len(topics) > 0 && !slices.Contains(l.cutFrom, holder) {
 			l.cutFrom = append(l.cutFrom, holder)
 		}
 		if topics = topics.without(replacement).without(wordSet{}.addTopics(holder.Name)); len(topics) > 0 {
@@ -164,7 +164,18 @@ func earlierChanges(in *Input, last int, isOfKind func(file string) bool) iter.S
 
 // holds reports whether the loss may include what the code checked.
 func (l *productLoss) holds(t *trace) bool {
-	return l.hasName(t) || l.hasMember(t) || l.hasTopic(t) || l.hasBehaviour(t) || l.liftsGuard(t) || len(l.announced) > 0
+	return l.hasName(t) || l.hasMember(t) || l.hasTopic(t) || l.hasBehaviour(t) || l.liftsGuard(t) || len(l.announced) > 0 && !l.passesBy(t)
+}
+
+// passesBy reports whether a removal takes other declarations out of the one
+// file that it changes, and leaves the test's own subject there as it was.
+func (l *productLoss) passesBy(t *trace) bool {
+	if len(l.files) != 1 || len(l.declared) == 0 || l.isTitled(t) || l.files[0].Outline == nil {
+		return false
+	}
+	file := l.files[0]
+	return !slices.ContainsFunc(file.Touched, func(decl *outline.Decl) bool { return decl.IsFunc() && !decl.Testing }) &&
+		slices.ContainsFunc(file.Outline.Decls, func(decl outline.Decl) bool { return decl.IsFunc() && decl.Name == t.subject })
 }
 
 func (l *productLoss) takesLines() bool {

@@ -122,6 +122,20 @@ func TestACutElsewhereDoesNotExcuseADeletedTest(t *testing.T) {
 	}
 }
 
+func TestRemovingOneFunctionDoesNotExcuseAnothersTest(t *testing.T) {
+	const discount = "package a\nfunc discount(n int) int { return n - 1 }\n"
+	repo := gittest.New(t)
+	repo.Commit("Start", gittest.Files{
+		"shop.go":      discount + "func shipping(n int) int { return n * 3 }\n",
+		"shop_test.go": "package a\nfunc TestLargeOrder(t *testing.T) { assert.Equal(t, discount(9), 8) }\nfunc TestAbroad(t *testing.T) { assert.Equal(t, shipping(1), 3) }\n",
+	})
+	repo.Commit("Remove shipping", gittest.Files{"shop.go": discount, "shop_test.go": "package a\n"})
+	found := findingsOf(t, "test-deleted", repo, gitsrc.Spec{Revision: "HEAD^..HEAD"})
+	if len(found) != 1 || !strings.Contains(found[0].Message, "deletes TestLargeOrder, and") {
+		t.Errorf("got %+v", found)
+	}
+}
+
 func TestAFileWhoseTestsOnlyRunIsSpared(t *testing.T) {
 	running := [][]string{{"One", "run(1);"}, {"Two", "run(2);"}, {"Three", "run(3);"}}
 	expect(t, "test-no-assertion", testFiles(running...), testFiles(append(running, []string{"Four", "run(4);"})...))
