@@ -28,7 +28,7 @@ func TestBuiltInRules(t *testing.T) {
 			t.Errorf("%s lacks a summary or an example: %+v", rule.ID, rule)
 		}
 	}
-	want := map[string]int{Defects: 9, Tests: 5, Duplication: 4, Claims: 4, Hygiene: 5, Namer: 4}
+	want := map[string]int{Defects: 11, Tests: 5, Duplication: 4, Claims: 4, Hygiene: 5, Namer: 4}
 	if !reflect.DeepEqual(counts, want) {
 		t.Errorf("rules by job = %v, want %v", counts, want)
 	}
