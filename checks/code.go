@@ -10,6 +10,7 @@ import (
 	"review/gitsrc/index"
 	"review/gitsrc/outline"
 	"review/report"
+	"review/textdiff"
 )
 
 // This file holds what the checks on code share.
@@ -83,11 +84,10 @@ func unspaced(line string) string { return strings.Join(strings.Fields(line), ""
 
 // replacedBy returns the numbers of the old lines that the edit adding a line takes away.
 func replacedBy(file *index.File, line int) (old []int) {
-	for _, hunk := range file.Hunks {
-		for number := hunk.OldStart; hunk.NewStart <= line && line < hunk.NewEnd() && number < hunk.OldEnd(); number++ {
-			if strings.TrimSpace(file.Old.Line(number)) != "" {
-				old = append(old, number)
-			}
+	hunk, _ := textdiff.Touching(file.Hunks, line, line)
+	for number := hunk.OldStart; number < hunk.OldEnd(); number++ {
+		if strings.TrimSpace(file.Old.Line(number)) != "" {
+			old = append(old, number)
 		}
 	}
 	return old
@@ -104,6 +104,17 @@ func (in *Input) newMarks(kinds ...outline.MarkKind) iter.Seq2[*index.File, outl
 				}
 			}
 		}
+	}
+}
+
+// oncePerFile remembers what a reading of a whole file gave, for its next finding.
+func oncePerFile[T any](read func(*index.File) T) func(*index.File) T {
+	known := map[*index.File]T{}
+	return func(file *index.File) T {
+		if _, ok := known[file]; !ok {
+			known[file] = read(file)
+		}
+		return known[file]
 	}
 }
 

@@ -28,11 +28,12 @@ var commentedOutCode = &Check{
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
 		isNew := in.novelty()
+		oldComments := oncePerFile(func(file *index.File) []outline.Comment { return outline.Comments(file.Path, file.Old.Text) })
 		var end declAt // of the last finding's code, which blank lines do not end
 		for file, comment := range in.touchedComments() {
 			if end == (declAt{file.Path, comment.Start - 2}) && strings.TrimSpace(file.New.Line(comment.Start-1)) == "" {
 				end.line = comment.End
-			} else if line := firstCodeLine(source{file.Path, file.New.Lines}, comment, file.Adds); line > 0 && isNew(file, line) && !editsAComment(file, line) {
+			} else if line := firstCodeLine(source{file.Path, file.New.Lines}, comment, file.Adds); line > 0 && isNew(file, line) && !editsAComment(file, line, oldComments) {
 				findings = append(findings, report.Finding{File: file.Path, Line: line, Message: "this comment is code that was switched off", Fix: "Delete it, or bring it back."})
 				end = declAt{file.Path, comment.End}
 			}
@@ -48,13 +49,9 @@ var commentedOutCode = &Check{
 }
 
 // editsAComment reports whether a line only replaces lines that were comments too.
-func editsAComment(file *index.File, line int) bool {
+func editsAComment(file *index.File, line int, oldComments func(*index.File) []outline.Comment) bool {
 	old := replacedBy(file, line)
-	if len(old) == 0 {
-		return false
-	}
-	comments := outline.Comments(file.Path, file.Old.Text)
-	return !slices.ContainsFunc(old, func(number int) bool { return !isCommentLine(comments, number) })
+	return len(old) > 0 && !slices.ContainsFunc(old, func(number int) bool { return !isCommentLine(oldComments(file), number) })
 }
 
 // isDocComment tells a doc comment from code that happens to lie above a declaration.

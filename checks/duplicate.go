@@ -2,7 +2,6 @@ package checks
 
 import (
 	"fmt"
-	"strings"
 
 	"review/criteria"
 	"review/gitsrc/index"
@@ -131,7 +130,7 @@ func isMostlyData(decl *outline.Decl) bool { return 2*decl.Data > decl.End-decl.
 // isWording reports whether a function is a translation, or mostly strings, as
 // a help page is. Its literals are all that it is for.
 func isWording(in *Input, ref index.Ref) bool {
-	text := strings.Join(strings.Fields(sourceOf(in.After.Lines(ref.Path), ref.Decl)), "")
+	text := unspaced(sourceOf(in.After.Lines(ref.Path), ref.Decl))
 	return isLocalised(ref.Path) || 2*len(codeShapes().quoted.ReplaceAllString(text, "")) < len(text)
 }
 

@@ -115,7 +115,7 @@ type denseLines struct {
 
 func denseLinesOf(lines []string, start, end int) (dense denseLines) {
 	for number := start; number < end; number++ {
-		if squeezed := strings.Join(strings.Fields(lines[number-1]), ""); squeezed != "" {
+		if squeezed := unspaced(lines[number-1]); squeezed != "" {
 			dense.numbers = append(dense.numbers, number)
 			dense.text = append(dense.text, lines[number-1])
 			dense.squeezed = append(dense.squeezed, squeezed)

@@ -23,12 +23,14 @@ var debugLeftover = &Check{
 	},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
+		printsOnPurpose := oncePerFile(printsForUsers)
 		for file, mark := range in.newMarks(outline.Debug, outline.Console) {
 			finding := report.Finding{File: file.Path, Line: mark.Start, Message: mark.Name + " looks left over from debugging", Fix: "Delete it."}
-			if decl := file.Outline.At(mark.Start); decl != nil && decl.Kind != outline.Test && hasWord(decl.Symbol(), " debug debugf dump log logger trace print ") {
+			decl := file.Outline.At(mark.Start)
+			if decl != nil && decl.Kind != outline.Test && hasWord(decl.Symbol(), " debug debugf dump log logger trace print ") {
 				continue
 			}
-			if test := file.Outline.At(mark.Start); test != nil && len(marksOver(file.Outline, test, outline.Skip)) > 0 {
+			if decl != nil && len(marksOver(file.Outline, decl, outline.Skip)) > 0 {
 				continue // a test that is run by hand, for what it prints
 			}
 			if strings.Contains(file.New.Line(mark.Start-1), "ob_start(") {
@@ -38,7 +40,7 @@ var debugLeftover = &Check{
 				continue
 			}
 			if mark.Kind == outline.Console {
-				if printsForUsers(file) || isProgramOutput(file, mark) || isLogEntry(file, mark) || reportsError(file, mark) || continuesReport(file, mark) {
+				if printsOnPurpose(file) || isProgramOutput(file, mark) || isLogEntry(file, mark) || reportsError(file, mark) || continuesReport(file, mark) {
 					continue
 				}
 				finding.Severity = criteria.Note

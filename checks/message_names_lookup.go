@@ -26,8 +26,11 @@ func isInChange(in *Input, name string) bool {
 
 // isInRepository reports whether a name is in the tree or in recent history.
 func isInRepository(in *Input, name string) bool {
-	if isFileName(name) && (isMentioned(in, name) || isMentioned(in, strings.ToLower(name))) ||
-		!isFileName(name) && slices.ContainsFunc(spellings(name), func(word string) bool { return len(in.Before.Mentioning(word)) > 0 }) {
+	if isFileName(name) {
+		if lower := strings.ToLower(name); isMentioned(in, name) || lower != name && isMentioned(in, lower) {
+			return true
+		}
+	} else if slices.ContainsFunc(spellings(name), func(word string) bool { return len(in.Before.Mentioning(word)) > 0 }) {
 		return true
 	}
 	names := pathMatcher(name)

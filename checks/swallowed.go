@@ -23,8 +23,9 @@ var errorSwallowed = &Check{
 		var findings []report.Finding
 		isNew := in.novelty()
 		for file := range in.codeFiles() {
+			old, gains := marksOf(file.OldOutline, outline.Swallow), gainsMarks(file, outline.Swallow)
 			for _, mark := range marksOf(file.Outline, outline.Swallow) {
-				if isNewlySwallowed(file, mark, isNew) && !isExplained(file, mark) {
+				if isNewlySwallowed(file, mark, old, isNew) && gains && !isExplained(file, mark) {
 					findings = append(findings, report.Finding{
 						File: file.Path, Line: mark.Start, Message: "the error is dropped here, and nothing says why",
 						Fix: "Handle it, pass it on, or say in a comment why it does not matter.",
@@ -37,13 +38,12 @@ var errorSwallowed = &Check{
 }
 
 // isNewlySwallowed counts a handler that the change empties, as well as a new one.
-func isNewlySwallowed(file *index.File, mark outline.Mark, isNew func(*index.File, int) bool) bool {
-	if file.Adds(mark.Start) {
-		replaced := replacedBy(file, mark.Start)
-		wasThere := slices.ContainsFunc(marksOf(file.OldOutline, outline.Swallow), func(old outline.Mark) bool { return slices.Contains(replaced, old.Start) })
-		return isNew(file, mark.Start) && !wasThere && gainsMarks(file, outline.Swallow)
+func isNewlySwallowed(file *index.File, mark outline.Mark, old []outline.Mark, isNew func(*index.File, int) bool) bool {
+	if !file.Adds(mark.Start) {
+		return textdiff.Touches(file.Hunks, mark.Start, mark.End)
 	}
-	return textdiff.Touches(file.Hunks, mark.Start, mark.End) && gainsMarks(file, outline.Swallow)
+	replaced := replacedBy(file, mark.Start)
+	return isNew(file, mark.Start) && !slices.ContainsFunc(old, func(was outline.Mark) bool { return slices.Contains(replaced, was.Start) })
 }
 
 func isExplained(file *index.File, mark outline.Mark) bool {

@@ -136,7 +136,7 @@ func isPasted(in *Input, file *index.File, name string, uses map[string]int) boo
 		files := in.After.Mentioning(part)
 		return part == "" || len(files) <= most && slices.ContainsFunc(files, func(other string) bool {
 			return slices.ContainsFunc(in.After.Lines(other), func(line string) bool {
-				return strings.Contains(line, "##") && strings.Contains(strings.Join(strings.Fields(line), ""), fmt.Sprintf(format, part))
+				return strings.Contains(line, "##") && strings.Contains(unspaced(line), fmt.Sprintf(format, part))
 			})
 		})
 	}

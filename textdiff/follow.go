@@ -12,8 +12,17 @@ func Added(hunks []Hunk, line int) bool { return Touches(hunks, line, line) }
 // Touches reports whether the hunks add any of the new lines first to last, or
 // remove lines from between them.
 func Touches(hunks []Hunk, first, last int) bool {
+	_, found := Touching(hunks, first, last)
+	return found
+}
+
+// Touching returns the first hunk that Touches the lines, or else an empty one.
+func Touching(hunks []Hunk, first, last int) (hunk Hunk, found bool) {
 	i := sort.Search(len(hunks), func(i int) bool { return hunks[i].NewEnd() > first })
-	return i < len(hunks) && hunks[i].NewStart <= last
+	if i == len(hunks) || hunks[i].NewStart > last {
+		return Hunk{}, false
+	}
+	return hunks[i], true
 }
 
 // MapLine returns where an old line is in the new text. If the hunks remove

@@ -4,7 +4,6 @@ package textdiff
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -13,13 +12,9 @@ import (
 // Decode turns a file's bytes into the text that everything else reads: valid
 // UTF-8 with no byte order mark, and with LF line ends.
 func Decode(raw []byte) string {
-	text := string(raw)
-	if !utf8.ValidString(text) || strings.HasPrefix(text, "\ufeff") {
-		// The decoder replaces bad bytes and so cannot fail.
-		decoded, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw)
-		text = string(decoded)
-	}
-	return strings.ReplaceAll(text, "\r\n", "\n")
+	// The decoder replaces bad bytes and so cannot fail.
+	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw)
+	return strings.ReplaceAll(string(text), "\r\n", "\n")
 }
 
 // Lines splits text into lines without their ends. A missing final newline
