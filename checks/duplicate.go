@@ -101,7 +101,7 @@ func (l likeness) finding(file *index.File, decl *outline.Decl, twin index.Ref) 
 func likenessOf(in *Input, added, twin index.Ref) likeness {
 	identical := added.Body == twin.Body
 	switch {
-	case family(added.Path) != family(twin.Path) || outline.IsFixture(twin.Path) || isSample(twin.Path) || areBuildVariants(added, twin):
+	case outline.Family(added.Path) != outline.Family(twin.Path) || outline.IsFixture(twin.Path) || isSample(twin.Path) || areBuildVariants(added, twin):
 		return unrelated
 	case added.Kind == outline.Test || twin.Kind == outline.Test:
 		// Another suite has another set-up, and an annotation may bring other data.

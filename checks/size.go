@@ -160,7 +160,7 @@ func isTestedArea(in *Input, file *index.File) bool {
 		return true
 	}
 	folder := path.Dir(file.Path)
-	isTest := func(other string) bool { return outline.IsTest(other) && family(other) == family(file.Path) }
+	isTest := func(other string) bool { return outline.IsTest(other) && outline.Family(other) == outline.Family(file.Path) }
 	holdsTests := func(folder string) bool {
 		entries, _ := in.Old.List(folder) // a folder that cannot be listed shows no tests
 		for _, entry := range entries {
@@ -170,7 +170,7 @@ func isTestedArea(in *Input, file *index.File) bool {
 		}
 		return false
 	}
-	if holdsTests(folder) || family(file.Path) == "go" {
+	if holdsTests(folder) || outline.Family(file.Path) == "go" {
 		return holdsTests(folder)
 	}
 	var alone, withTests int
@@ -181,18 +181,4 @@ func isTestedArea(in *Input, file *index.File) bool {
 		}
 	}
 	return withTests > 0 && 4*withTests >= alone // sweeps bring a test to any folder now and then
-}
-
-// family groups the languages that test one another.
-func family(file string) string {
-	switch language := outline.Language(file); language {
-	case "typescript", "tsx":
-		return "javascript"
-	case "cpp":
-		return "c"
-	case "kotlin":
-		return "java"
-	default:
-		return language
-	}
 }

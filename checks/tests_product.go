@@ -288,11 +288,11 @@ func (l *fileLoss) cutWithinReach(t *trace) int {
 }
 
 func (l *fileLoss) isTestedBy(t *trace) bool {
-	return l.OldOutline != nil && family(l.Path) == family(t.file.Path) &&
+	return l.OldOutline != nil && outline.Family(l.Path) == outline.Family(t.file.Path) &&
 		(isNamedFor(t.file.Path, l.Path) || slices.ContainsFunc(l.OldOutline.Decls, func(decl outline.Decl) bool { return t.names[decl.Name] }))
 }
 
 func isNamedFor(tests, product string) bool {
 	own := fileTopics(tests)
-	return len(own) > 0 && family(tests) == family(product) && maps.Equal(own, fileTopics(product))
+	return len(own) > 0 && outline.Family(tests) == outline.Family(product) && maps.Equal(own, fileTopics(product))
 }

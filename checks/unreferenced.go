@@ -74,7 +74,7 @@ func isKnownUnused(file *index.File, decl *outline.Decl) bool {
 // mayBeHook reports whether a base class from outside the repository may call
 // a method, as a stream calls _write. JavaScript has no mark for an override.
 func mayBeHook(in *Input, file *index.File, decl *outline.Decl) bool {
-	return family(file.Path) == "javascript" && strings.HasPrefix(decl.Name, "_") && slices.ContainsFunc(file.Outline.Decls, func(owner outline.Decl) bool {
+	return outline.Family(file.Path) == "javascript" && strings.HasPrefix(decl.Name, "_") && slices.ContainsFunc(file.Outline.Decls, func(owner outline.Decl) bool {
 		if owner.Kind != outline.Type || owner.Name != decl.Owner {
 			return false
 		}
@@ -118,7 +118,7 @@ func isAssembled(file *index.File, name string) bool {
 	}
 	rest := strings.TrimLeft(name[strings.Index(strings.ToLower(name), words[0])+len(words[0]):], "_")
 	pattern := "[\"'`]" + regexp.QuoteMeta(strings.TrimSuffix(name, rest)) + `(?:["'] *(?:[+%]|\. *\$)|[$#]?\{|%s)`
-	if family(file.Path) == "c" {
+	if outline.Family(file.Path) == "c" {
 		middle := rest[:max(0, strings.LastIndexByte(rest, '_'))]
 		pattern = `\b[A-Z][A-Z_\d]+\( *(?:` + regexp.QuoteMeta(rest) + "|" + regexp.QuoteMeta(cmp.Or(middle, rest)) + `) *[,)]`
 	}
@@ -128,7 +128,7 @@ func isAssembled(file *index.File, name string) bool {
 // isPasted reports whether a C macro, in any file, joins one of this file's
 // words to the rest of the name with ##.
 func isPasted(in *Input, file *index.File, name string, uses map[string]int) bool {
-	if family(file.Path) != "c" {
+	if outline.Family(file.Path) != "c" {
 		return false
 	}
 	joins := func(part, format string) bool {

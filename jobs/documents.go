@@ -33,6 +33,8 @@ func documentItems(source *evidence.Source, rules *criteria.Set, code []*item) [
 	if edits = evidence.Within(documentBytes, edits); len(edits) == 0 {
 		return nil
 	}
+	// A document is true or false of the product, whatever its tests say.
+	code = slices.DeleteFunc(slices.Clone(code), func(it *item) bool { return outline.IsTest(it.Path) })
 	users := map[string][]*item{}
 	for _, it := range code {
 		for _, word := range addedWords(it.Excerpt) {

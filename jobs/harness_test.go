@@ -134,11 +134,11 @@ func spotting(findings ...answer.Finding) providertest.Script {
 	}
 }
 
-// manyFiles returns files that each take over half a packet.
+// manyFiles returns files of which no two fit in a packet.
 func manyFiles(count int) gittest.Files {
 	files := gittest.Files{}
 	for i := range count {
-		files[fmt.Sprintf("f%03d.sh", i)] = strings.Repeat(fmt.Sprintf("echo step of file %03d %s\n", i, strings.Repeat("and on ", 10)), 90)
+		files[fmt.Sprintf("f%03d.sh", i)] = strings.Repeat(fmt.Sprintf("echo step of file %03d %s\n", i, strings.Repeat("and on ", 10)), 110)
 	}
 	return files
 }

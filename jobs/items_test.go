@@ -61,6 +61,83 @@ func TestAChangeInACallbackIsShownWithItsStatement(t *testing.T) {
 	r.wantShown([]string{"len(args) == 0", "greet(name)"}, []string{"unrelated"})
 }
 
+// edited stages the replacement of one text in a file of the base.
+func edited(t *testing.T, base gittest.Files, file, old, replacement string) *rig {
+	t.Helper()
+	if !outline.CanParse("a.c") {
+		t.Skip("this build parses only Go")
+	}
+	r := newRig(t, base, criteria.Defects)
+	r.Stage(gittest.Files{file: strings.Replace(base[file], old, replacement, 1)})
+	return r
+}
+
+func TestAMethodIsShownWithTheFieldsThatItNamesBare(t *testing.T) {
+	class := "class Pool {\n  private final Map<String, Conn> idle = new HashMap<>();\n  private int unrelated;\n" + strings.Repeat("\n", 12) +
+		"  Pool() { warm(); }\n\n  Conn take(String host) {\n    return idle.get(host);\n  }\n}\n"
+	r := edited(t, gittest.Files{"Pool.java": class}, "Pool.java", "idle.get", "idle.remove")
+	r.wantShown([]string{"idle = new HashMap"}, []string{"unrelated", "warm"})
+}
+
+func TestAConstructorAndTheCodeThatCallsItAreShownTogether(t *testing.T) {
+	long := strings.Repeat("\n", 12)
+	for extension, files := range map[string][2]string{
+		"java": {"class Pool<T> {\n  Pool(int size) {\n    fill(size);\n  }\n" + long + "}\n", "class Start {\n  void run() { keep(new Pool<>(0)); }\n\n  void stop(Pool<Conn> p) { unrelated(); }\n}\n"},
+		"py":   {"class Pool:\n    def __init__(self, size):\n        fill(size)\n" + long + "    x = 1\n", "from Pool import Pool\n\ndef run():\n    keep(Pool(0))\n\ndef stop(p: Pool):\n    unrelated()\n"},
+		"ts":   {"export class Pool {\n  constructor(size) {\n    fill(size)\n  }\n" + long + "}\n", "import { Pool } from './Pool'\n\nfunction run() { keep(new Pool(0)) }\n\nfunction stop(p: Pool) { unrelated() }\n"},
+		"rb":   {"class Pool\n  def initialize(size)\n    fill(size)\n  end\n" + long + "end\n", "def run\n  keep(Pool.new(0))\nend\n\ndef stop(p)\n  unrelated if p.is_a?(Pool)\nend\n"},
+	} {
+		class, user := "Pool."+extension, "Start."+extension
+		base := gittest.Files{class: files[0], user: files[1]}
+		t.Run(extension+" caller", func(t *testing.T) {
+			edited(t, base, class, "fill(size)", "fill(8 / size)").wantShown([]string{"(0))"}, []string{"unrelated"})
+		})
+		t.Run(extension+" callee", func(t *testing.T) {
+			edited(t, base, user, "(0)", "(-1)").wantShown([]string{"fill(size)"}, nil)
+		})
+	}
+}
+
+func TestPrototypesCommentsAndOtherFilesLocalsAreNotEvidence(t *testing.T) {
+	r := edited(t, gittest.Files{
+		"size.c": "int item_size(int c) {\n  return c;\n}\n",
+		"size.h": "int item_size(int unrelated);\n",
+		"use.c":  "#include \"size.h\"\n\n/*\n * item_size is unrelated here.\n */\n\nint total(void) { return 8 / item_size(1); }\n",
+		"rand.c": "static int c = unrelated;\n",
+	}, "size.c", "return c", "return c - 1")
+	r.wantShown([]string{"8 / item_size(1)"}, []string{"unrelated"})
+}
+
+func TestAChangedMemberIsShownWithThoseWhoRelyOnIt(t *testing.T) {
+	r := edited(t, gittest.Files{
+		"a.go": "package a\n\ntype Limits struct {\n\tName string\n\tWait int // seconds\n}\n",
+		"b.go": "package a\n\nfunc title(l Limits) string { return unrelated(l.Name) }\n\nfunc usual() Limits {\n\treturn Limits{\"usual\", 5}\n}\n\n" +
+			"func pause(l Limits) {\n" + strings.Repeat("\tstep()\n", 30) + "\tsleepSeconds(l.Wait)\n}\n",
+	}, "a.go", "seconds", "milliseconds")
+	r.wantShown([]string{"sleepSeconds(l.Wait)", `Limits{"usual", 5}`}, []string{"unrelated"})
+}
+
+func TestAMethodThatNoParserReadsIsShownWhole(t *testing.T) {
+	steps := strings.Repeat("        Step();\n\n", 9)
+	class := "class Shop\n{\n    public void Unrelated() { }\n\n    public void Pay(Order? order)\n    {\n" + steps + "        Charge(1);\n" + steps + "        Log(order.Id);\n    }\n\n    public void UnrelatedToo() { }\n}\n"
+	r := edited(t, gittest.Files{"Shop.cs": class}, "Shop.cs", "Charge(1)", "Charge(order.Total)")
+	r.wantShown([]string{"Pay(Order? order)", "Log(order.Id)"}, []string{"Unrelated"})
+}
+
+func TestAnImportTravelsWithItsFile(t *testing.T) {
+	body := func(line string) string {
+		return "func " + line + "() {\n" + strings.Repeat("\tfmt.Println(\""+line+", and on and on\")\n", 225) + "}\n"
+	}
+	r := newRig(t, nil, criteria.Defects)
+	r.Stage(gittest.Files{"a.go": "package a\n\n" + body("first"), "b.go": "package a\n\nimport \"fmt\"\n\n" + body("second") + "\nfunc third() {}\n"})
+	r.review()
+	for _, request := range r.sent {
+		if strings.Contains(request.Prompt, `import "fmt"`) != strings.Contains(request.Prompt, "func second") {
+			t.Error("an import was sent apart from its use")
+		}
+	}
+}
+
 func TestUsersOfWhatIsRemovedAreShown(t *testing.T) {
 	r := newRig(t, gittest.Files{
 		"a.go": "package a\n\nfunc dropped() int {\n\treturn 1\n}\n", "orphan.go": "package a\n\nfunc orphan() {}\n",
@@ -164,9 +241,10 @@ func TestDocumentsAreReadWithTheCodeThatTheyDescribe(t *testing.T) {
 	r.wantShown(nil, []string{"four times"})
 	r.Stage(gittest.Files{
 		"retry.go":      "package a\n\nconst maxRetries = 5\n",
+		"retry_test.go": "package a\n\nconst retries, times, four = 1, 2, 4\n",
 		"CHANGELOG.md":  "More retries than before.\n",
 		"docs/style.md": "Write plainly.\n",
 		"docs/long.md":  strings.Repeat("All about retries.\n", documentBytes/10),
 	})
-	r.wantShown([]string{"## item README.md", "four times", "maxRetries = 5"}, []string{"than before", "plainly", "All about"})
+	r.wantShown([]string{"## item README.md", "four times", "maxRetries = 5"}, []string{"than before", "plainly", "All about", "## context retry_test.go"})
 }

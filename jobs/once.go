@@ -36,10 +36,46 @@ func ReportOnce(result *report.Result) {
 			kept[f.File], result.Findings = append(kept[f.File], f), append(result.Findings, f)
 			continue
 		}
-		other := kept[f.File][at]
-		f.Reason = fmt.Sprintf("it has the same cause as %s at %s", other.Rule, other.Place())
-		result.Dropped = append(result.Dropped, f)
+		result.Dropped = append(result.Dropped, repeating(f, kept[f.File][at]))
 	}
+}
+
+func repeating(repeat, original report.Finding) report.Finding {
+	repeat.Reason = fmt.Sprintf("it has the same cause as %s at %s", original.Rule, original.Place())
+	return repeat
+}
+
+// sourced is a finding with the item that it is on.
+type sourced struct {
+	report.Finding
+
+	item *item
+}
+
+// withoutRepeats parts off the findings that report, where code is called or
+// described, a fault that is also reported in that code. Within a packet the
+// verifier sees both; across packets nothing else does.
+func withoutRepeats(findings []sourced) (kept, repeats []report.Finding) {
+	byItem := map[string][]int{}
+	for i, f := range findings {
+		name := nameOf(f.item.Excerpt)
+		byItem[name] = append(byItem[name], i)
+	}
+	gone := make([]bool, len(findings))
+	for i, f := range findings {
+		for _, shown := range f.item.context {
+			for _, at := range byItem[nameOf(shown)] {
+				root := findings[at]
+				if !gone[i] && !gone[at] && root.item.record.Packet != f.item.record.Packet && root.Severity.AtLeast(f.Severity) && alike(f.Message, root.Message) {
+					gone[i], repeats = true, append(repeats, repeating(f.Finding, root.Finding))
+				}
+			}
+		}
+		if !gone[i] {
+			kept = append(kept, f.Finding)
+		}
+	}
+	return kept, repeats
 }
 
 // echoes maps a check to the analyser's rule that repeats it on its line.

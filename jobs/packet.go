@@ -16,6 +16,10 @@ import (
 // cost of the criteria, little enough to be read closely and answered soon.
 const packetBytes = 16 << 10
 
+// packetSlack lets a packet grow to keep a file together, or to take in what is
+// too little to pay for the criteria again.
+const packetSlack = packetBytes / 4
+
 // packet is the items of one request.
 type packet struct {
 	job   job
@@ -29,8 +33,12 @@ func pack(j job, items []*item) []packet {
 	var packets []packet
 	var held map[string]bool
 	size := 0
-	for _, it := range items {
-		if len(packets) == 0 || size+it.sizeBeside(held) > packetBytes {
+	for i, it := range items {
+		limit := packetBytes
+		if i > 0 && (items[i-1].Path == it.Path || size < packetSlack || i == len(items)-1) {
+			limit += packetSlack
+		}
+		if len(packets) == 0 || size+it.sizeBeside(held) > limit {
 			packets, held, size = append(packets, packet{job: j}), map[string]bool{}, 0
 		}
 		size += it.sizeBeside(held)

@@ -76,6 +76,24 @@ func FuzzQuoted(f *testing.F) {
 	})
 }
 
+func TestAFaultIsNotReportedAgainWhereItsCodeIsCalled(t *testing.T) {
+	const cause = "The loop never removes the first waiter, so draining any queue spins forever."
+	padding := strings.Repeat("\tstep(\"and on and on and on and on and on and on\")\n", 220)
+	r := newRig(t, nil, criteria.Defects)
+	r.Stage(gittest.Files{
+		"a.go": "package a\n\nfunc Stop() {\n\tdrainQueue()\n\tflush(nil)\n" + padding + "}\n",
+		"b.go": "package a\n\nfunc drainQueue() {\n" + padding + "\tfor waiting() {\n\t}\n}\n",
+	})
+	atCall, atRoot, other := bug("\tdrainQueue()"), bug("for waiting()"), bug("flush(nil)")
+	atCall.Message, atRoot.Message, other.Message = "Stop now hangs. "+cause, cause, "Flushing dereferences the missing writer, which panics whenever anything stops."
+	r.script = spotting(atCall, atRoot, other)
+	result := r.review()
+	r.wantFindings(result.Findings, "a.go:5 must-fix wrong-logic", "b.go:224 must-fix wrong-logic verified")
+	if len(result.Dropped) != 1 || result.Dropped[0].Reason != "it has the same cause as wrong-logic at b.go:224" {
+		t.Errorf("dropped = %+v", result.Dropped)
+	}
+}
+
 func TestOneCauseIsReportedOnce(t *testing.T) {
 	finding := func(job, rule string, severity criteria.Severity, line int, message string) report.Finding {
 		return report.Finding{Job: job, Rule: rule, Severity: severity, File: "a.go", Line: line, Symbol: "Load", Message: message}

@@ -1,7 +1,6 @@
 package jobs
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -213,64 +212,5 @@ func (r *run) fail(name string, err error) {
 	defer r.mu.Unlock()
 	if !slices.Contains(r.result.Failed, gap) {
 		r.result.Failed = append(r.result.Failed, gap)
-	}
-}
-
-// collect reports the items' records, in an order that timing has no part in.
-func (r *run) collect(plans []plan) {
-	type unread struct{ name, why string }
-	var gaps []unread
-	jobsOf := map[unread]string{}
-	for _, p := range plans {
-		noted := map[unread]bool{}
-		for _, it := range p.items {
-			r.report(p.job, it)
-			if it.left == nil {
-				continue
-			}
-			switch gap := (unread{cmp.Or(it.Path, p.name), it.left.Error()}); {
-			case jobsOf[gap] == "":
-				gaps, jobsOf[gap], noted[gap] = append(gaps, gap), p.name, true
-			case !noted[gap]:
-				jobsOf[gap], noted[gap] = jobsOf[gap]+", "+p.name, true
-			}
-		}
-	}
-	for _, gap := range gaps {
-		r.result.Truncated = true
-		r.result.Skipped = append(r.result.Skipped, report.Gap{Name: gap.name, Reason: "left unread by " + jobsOf[gap] + ": " + gap.why})
-	}
-	for _, file := range r.source.Files {
-		if evidence.Withheld(file.Path) && !file.Deleted() {
-			r.result.Skipped = append(r.result.Skipped, report.Gap{Name: file.Path, Reason: "may hold credentials, so no model reads it"})
-		}
-	}
-	slices.SortFunc(r.result.Failed, func(a, b report.Gap) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Reason, b.Reason)) })
-	slices.SortFunc(r.result.Asks, func(a, b report.Ask) int { return cmp.Or(cmp.Compare(a.Job, b.Job), cmp.Compare(a.ID, b.ID)) })
-}
-
-func (r *run) report(j job, it *item) {
-	r.result.Dropped = append(r.result.Dropped, it.record.Dropped...)
-	for _, found := range it.record.Findings {
-		if !r.Enabled(found.Rule) {
-			continue
-		}
-		finding := report.Finding{
-			Job: j.name, Rule: found.Rule, Severity: found.Severity, File: it.Path, Symbol: it.Symbol,
-			Line: it.Lines[found.At.First].Number, EndLine: found.At.endLine(it.Lines),
-			Message: found.Message, Fix: found.Fix, Verified: found.Verdict == holds && !r.NoVerify,
-		}
-		if it.message != nil {
-			finding.Snippet = it.Lines[0].Text
-			if it.message.Doubtful {
-				finding.Severity = capped(finding.Severity, criteria.Consider)
-			}
-		}
-		if found.Verdict == falls && !r.NoVerify {
-			finding.Reason = found.Reason
-			r.result.Retracted = append(r.result.Retracted, finding)
-		} else {
-			r.result.Findings = append(r.result.Findings, finding)
-		}
 	}
 }

@@ -85,6 +85,20 @@ func Language(file string) string {
 	return ""
 }
 
+// Family is Language, with one name for those that call each other freely.
+func Family(file string) string {
+	switch language := Language(file); language {
+	case "typescript", "tsx", "vue", "svelte", "astro":
+		return "javascript"
+	case "cpp", "objective-c", "cuda":
+		return "c"
+	case "kotlin", "scala", "groovy":
+		return "java"
+	default:
+		return language
+	}
+}
+
 // IsTest reports whether file is source code that its language's conventions
 // mark as a test, or as support for tests.
 func IsTest(file string) bool {

@@ -21,23 +21,33 @@ const (
 	maxCallsShownInFunction = 2
 )
 
+// subject is a declaration whose users are sought.
+type subject struct {
+	index.Ref
+
+	gone bool
+	// members, if set, holds the words of what changes inside a type. Only code
+	// that builds the type or names such a member is affected.
+	members map[string]bool
+}
+
 // Callers returns the code that the change leaves alone and that uses what an
 // edit alters or removes. Callers that it does touch are edits of their own.
 func (s *Source) Callers(edit Edit) []Excerpt {
 	var callers []Excerpt
 	for _, decl := range edit.Gone[:min(len(edit.Gone), maxCallers)] {
-		callers = append(callers, s.usersOf(index.Ref{Path: edit.File.Old.Path, Outline: edit.File.OldOutline, Decl: decl}, true)...)
+		callers = append(callers, s.usersOf(subject{Ref: index.Ref{Path: edit.File.Old.Path, Outline: edit.File.OldOutline, Decl: decl}, gone: true})...)
 	}
-	for _, decl := range edit.Altered() {
+	for _, decl := range edit.altered() {
 		if len(callers) < maxCallers {
-			callers = append(callers, s.usersOf(edit.File.Ref(decl), false)...)
+			callers = append(callers, s.usersOf(s.subjectOf(edit, decl))...)
 		}
 	}
 	return callers
 }
 
-// Altered returns the declarations that an edit changes and that existed before.
-func (e Edit) Altered() []*outline.Decl {
+// altered returns the declarations that an edit changes and that existed before.
+func (e Edit) altered() []*outline.Decl {
 	decls := []*outline.Decl{e.Function}
 	if e.Function == nil {
 		decls = nil
@@ -53,12 +63,54 @@ func (e Edit) Altered() []*outline.Decl {
 	})
 }
 
+func (s *Source) subjectOf(edit Edit, decl *outline.Decl) subject {
+	if class := constructed(edit.Path, decl); class != "" { // callers know it by its class's name
+		if classes, _ := s.resolve(place{path: edit.Path, outline: edit.File.Outline, owner: class}, use{name: class}); len(classes) == 1 {
+			return subject{Ref: classes[0], members: map[string]bool{}}
+		}
+	}
+	return subject{Ref: edit.File.Ref(decl), members: edit.alteredMembers(decl)}
+}
+
+func (e Edit) alteredMembers(decl *outline.Decl) map[string]bool {
+	var removed []string
+	for _, line := range e.Lines {
+		if line.Mark == Removed && line.Number == decl.Line {
+			return nil
+		}
+		if line.Mark == Removed && decl.Line < line.Number && line.Number <= decl.End {
+			removed = append(removed, line.Text)
+		}
+	}
+	if decl.Kind != outline.Type {
+		return nil
+	}
+	return wordsIn(removed)
+}
+
+// affects returns the line of a user that shows how it relies on the subject,
+// which it names at line number, or 0 if it does not.
+func (t subject) affects(lines []string, number, last int) int {
+	if t.members == nil {
+		return number
+	}
+	for at := number; at <= last; at++ {
+		for u := range usesIn(lines[at-1]) {
+			builds := u.name == t.Name && (u.called || strings.Contains(lines[at-1], t.Name+"{"))
+			if builds || u.qualifier != "" && t.members[u.name] {
+				return at
+			}
+		}
+	}
+	return 0
+}
+
 // usersOf takes one user from each file before a second from any, other files
 // before the target's own, and tests last.
-func (s *Source) usersOf(target index.Ref, gone bool) []Excerpt {
+func (s *Source) usersOf(target subject) []Excerpt {
 	files := nearest(s.After.Mentioning(target.Name), maxCallerFiles, func(file string) int {
 		switch {
-		case family(file) != family(target.Path) || gitsrc.NotAuthoredByName(file) != "" || outline.IsFixture(file):
+		case outline.Family(file) != outline.Family(target.Path) || gitsrc.NotAuthoredByName(file) != "" || outline.IsFixture(file):
 			return 0
 		case outline.IsTest(file):
 			return 1
@@ -74,7 +126,7 @@ func (s *Source) usersOf(target index.Ref, gone bool) []Excerpt {
 		if o == nil && outline.CanParse(files[i]) {
 			continue // it is generated
 		}
-		users := s.usersIn(place{path: files[i], outline: o}, target, gone)
+		users := s.usersIn(place{path: files[i], outline: o}, target)
 		if outline.IsTest(files[i]) {
 			tests = append(tests, users[:min(len(users), 1)]...)
 		} else if len(users) > 0 {
@@ -85,41 +137,49 @@ func (s *Source) usersOf(target index.Ref, gone bool) []Excerpt {
 	return all[:min(len(all), maxCallers)]
 }
 
-func (s *Source) usersIn(p place, target index.Ref, gone bool) []Excerpt {
+func (s *Source) usersIn(p place, target subject) []Excerpt {
 	lines := s.Lines(s.After, p.path)
-	functions := functionsByLine(p.outline, len(lines))
+	functions, comments := functionsByLine(p.outline, len(lines)), commentLines(p.outline)
 	var users []Excerpt
 	for number := 1; number <= len(lines) && len(users) < maxCallers; number++ {
-		if !strings.Contains(lines[number-1], target.Name) {
+		if !strings.Contains(lines[number-1], target.Name) || comments[number] {
 			continue
 		}
 		function, around := functions[number], p.outline.At(number)
-		if around != nil && (around.Name == target.Name && around.Line == number || number < around.Start || !gone && s.touches(p.path, around)) {
+		if around != nil && (around.Name == target.Name && around.Line == number || number < around.Start || !target.gone && s.touches(p.path, around)) {
 			continue
 		}
 		first, last := number, number
 		if p.owner = ""; function != nil {
 			first, last, p.owner = function.Start, function.End, function.Owner
-		} else if !gone && onlyNames(lines[number-1]) {
+		} else if !target.gone && onlyNames(p.path, lines[number-1]) {
 			continue
 		}
 		p.words = wordsIn(lines[first-1 : last])
-		if s.means(p, lines[number-1], target, gone) {
-			users, number = append(users, callSite(p.path, lines, function, number, target.Name)), last
+		if !s.means(p, lines[number-1], target) {
+			continue
 		}
+		if at := target.affects(lines, number, last); at > 0 {
+			users = append(users, callSite(p.path, lines, function, at, target.Name))
+		}
+		number = last
 	}
 	return users
 }
 
-// onlyNames reports whether a line imports, exports or lists names, which shows
-// nothing of how they are used.
-func onlyNames(line string) bool {
-	words := strings.Fields(line)
+// onlyNames reports whether a line outside functions imports, exports, lists or
+// forward-declares names, which shows nothing of how they are used.
+func onlyNames(file, line string) bool {
+	words := strings.Fields(withoutComment(line))
 	switch {
 	case len(words) == 0:
 		return false
 	case slices.Contains([]string{"import", "from", "use", "using"}, words[0]), strings.Contains(line, "require("):
 		return true
+	case len(words) > 1 && strings.HasPrefix(words[0], "pub") && (words[1] == "use" || words[1] == "mod"):
+		return true
+	case outline.Family(file) == "c" && strings.HasSuffix(words[len(words)-1], ";"):
+		return !strings.Contains(line, "=")
 	}
 	return (len(words) == 1 || words[0] == "export") && !strings.ContainsAny(line, "(=")
 }
@@ -135,19 +195,19 @@ func wordsIn(lines []string) map[string]bool {
 }
 
 // means reports whether a line uses the target, and no likelier declaration.
-func (s *Source) means(p place, line string, target index.Ref, gone bool) bool {
+func (s *Source) means(p place, line string, target subject) bool {
 	for u := range usesIn(line) {
 		if u.name != target.Name {
 			continue
 		}
 		namesakes := len(s.candidates(p, u.name))
-		unique := namesakes == 0 || namesakes == 1 && !gone
-		likelihood := p.likelihood(u, target, unique)
+		unique := namesakes == 0 || namesakes == 1 && !target.gone
+		likelihood := p.likelihood(u, target.Ref, unique)
 		_, best := s.resolve(p, u)
 		// A missed caller costs more than a needless one, so a method that
 		// nothing else could be is taken on trust.
 		trusted := unique && target.Owner != "" && u.qualifier != "" && u.called && p.nearness(target.Path) != foreign
-		if trusted || likelihood > best || likelihood == best && best > 0 && !gone {
+		if trusted || likelihood > best || likelihood == best && best > 0 && !target.gone {
 			return true
 		}
 	}
@@ -158,8 +218,8 @@ func callSite(file string, lines []string, function *outline.Decl, call int, nam
 	if function == nil {
 		return Excerpt{Path: file, Role: "uses " + name, Lines: pick(lines, call-beforeCall, call+afterCall, nil)}
 	}
-	var calls []int
-	for number := call; number <= function.End && len(calls) < maxCallsShownInFunction; number++ {
+	calls := []int{call}
+	for number := call + 1; number <= function.End && len(calls) < maxCallsShownInFunction; number++ {
 		if strings.Contains(lines[number-1], name) {
 			calls = append(calls, number)
 		}

@@ -18,7 +18,7 @@ const (
 	// maxEditBytes is where an edit is cut into parts. That may part old lines
 	// from new, so it is better to outgrow a packet first.
 	maxEditBytes = 24 << 10
-	// nearInFile is the context of a change in a file with no outline.
+	// nearInFile is the least context of a change in a file with no outline.
 	nearInFile = 10
 	// maxRemovedRun bounds what is shown of one deletion.
 	maxRemovedRun = 120
@@ -184,42 +184,6 @@ func nearChanges(rows []row, reach int, open func(at int) bool, changed func(row
 		}
 	}
 	return near
-}
-
-// looseRuns groups the changes outside functions. Where there is an outline,
-// context takes in the statement around a change, such as a route with its
-// handler, and stops at a blank line after that, so that edits elsewhere leave
-// it unchanged.
-func looseRuns(file *index.File, rows []row) [][]row {
-	reach, between := nearInFile, make([]bool, len(rows))
-	if file.Outline != nil {
-		reach, between = nearInCode, betweenStatements(rows)
-	}
-	open := func(at int) bool { return rows[at].function == nil && !between[at] }
-	near := nearChanges(rows, reach, open, func(r row) bool { return r.function == nil && r.changed() })
-	var runs [][]row
-	for at, r := range rows {
-		if near[at] && (at == 0 || !near[at-1]) {
-			runs = append(runs, nil)
-		}
-		if near[at] {
-			runs[len(runs)-1] = append(runs[len(runs)-1], r)
-		}
-	}
-	return runs
-}
-
-// betweenStatements marks the old blank lines that come before a line at the margin.
-func betweenStatements(rows []row) []bool {
-	between, indented := make([]bool, len(rows)), false
-	for at, r := range slices.Backward(rows) {
-		if strings.TrimSpace(r.Text) != "" {
-			indented = r.Text[0] == ' ' || r.Text[0] == '\t'
-		} else {
-			between[at] = r.Mark == Kept && !indented
-		}
-	}
-	return between
 }
 
 // editsOf makes one edit of the rows, or several if they are too many for one.

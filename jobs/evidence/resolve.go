@@ -19,7 +19,7 @@ type use struct {
 	// qualifier is the word before the dot, arrow or colons; "()" for any
 	// other expression there; empty for a bare name.
 	qualifier string
-	// called says that arguments follow it.
+	// called says that arguments follow it, or that new goes with it.
 	called bool
 }
 
@@ -35,7 +35,8 @@ func usesIn(line string) iter.Seq[use] {
 			}
 			between, rest := code[at:at+start], code[at+start:]
 			word := rest[:len(rest)-len(strings.TrimLeftFunc(rest, outline.IsIdentifierRune))]
-			u := use{name: word, called: strings.HasPrefix(rest[len(word):], "(")}
+			after := rest[len(word):]
+			u := use{name: word, called: strings.HasPrefix(after, "(") || previous == "new" || strings.HasPrefix(after, ".new(")}
 			switch {
 			case between == "." || between == "?." || between == "->" || between == "::":
 				u.qualifier = cmp.Or(previous, "()")
@@ -92,7 +93,7 @@ func (p place) nearness(file string) int {
 	switch {
 	case file == p.path:
 		return sameFile
-	case family(file) != family(p.path) || outline.IsTest(file) && !outline.IsTest(p.path) || outline.IsFixture(file) && !outline.IsFixture(p.path):
+	case outline.Family(file) != outline.Family(p.path) || outline.IsTest(file) && !outline.IsTest(p.path) || outline.IsFixture(file) && !outline.IsFixture(p.path):
 		return foreign
 	case p.imports(file):
 		return imported
@@ -100,20 +101,6 @@ func (p place) nearness(file string) int {
 		return sameFolder
 	}
 	return distant
-}
-
-// family groups the languages that call each other freely.
-func family(file string) string {
-	switch language := outline.Language(file); language {
-	case "typescript", "tsx", "vue", "svelte", "astro":
-		return "javascript"
-	case "cpp", "objective-c", "cuda":
-		return "c"
-	case "kotlin", "scala", "groovy":
-		return "java"
-	default:
-		return language
-	}
 }
 
 // moduleOf is the name that importers know a file by.
@@ -147,10 +134,13 @@ func (p place) likelihood(u use, ref index.Ref, unique bool) int {
 	telling := unique && len(outline.Words(u.name)) > 1
 	isGo := outline.Language(p.path) == "go"
 	switch {
-	case near == foreign:
+	case near == foreign, !u.called && constructed(ref.Path, ref.Decl) == u.name: // a class, and not its constructor
 		return 0
+	case ref.Kind == outline.Type && ref.Name == p.owner && near == sameFile && !u.called:
+		return named + near
 	case ref.Owner == "" && u.qualifier == "":
-		inPackage := near == sameFile || near == sameFolder && (isGo || unique || family(p.path) == "java")
+		likeLocal := !u.called && strings.Trim(u.name, "abcdefghijklmnopqrstuvwxyz") == ""
+		inPackage := near == sameFile || near == sameFolder && (isGo || unique && !likeLocal || outline.Family(p.path) == "java")
 		if inPackage || !isGo && (near == imported || telling) {
 			return hinted + near
 		}
@@ -177,6 +167,17 @@ func (p place) likelihood(u use, ref index.Ref, unique bool) int {
 		return near
 	}
 	return 0
+}
+
+var constructorNames = map[string]string{"python": "__init__", "javascript": "constructor", "ruby": "initialize", "php": "__construct"}
+
+// constructed returns the class that a file's declaration is a constructor of, or "".
+func constructed(file string, decl *outline.Decl) string {
+	class, family := decl.Owner[strings.LastIndexByte(decl.Owner, '.')+1:], outline.Family(file)
+	if decl.IsFunc() && family != "go" && decl.Name == cmp.Or(constructorNames[family], class) {
+		return class
+	}
+	return ""
 }
 
 // isSelf also accepts a Go receiver, which abbreviates its type.

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"slices"
+	"strings"
 
 	"review/gitsrc/index"
 	"review/gitsrc/outline"
@@ -36,7 +37,7 @@ func (s *Source) Used(edit Edit) []Excerpt {
 	for at, line := range edit.Lines {
 		near := isTest || slices.ContainsFunc(edit.Lines[max(at-nearUse, 0):min(at+nearUse+1, len(edit.Lines))], Line.Changed)
 		for u := range usesIn(line.Text) {
-			if p.words[u.name] = true; !near || edit.Symbol == "" && onlyNames(line.Text) {
+			if p.words[u.name] = true; !near || edit.Symbol == "" && onlyNames(edit.Path, line.Text) {
 				continue
 			}
 			if weights[u] == 0 {
@@ -73,6 +74,9 @@ func (s *Source) ranked(p place, edit Edit, uses []use, weights map[use]int) []i
 		if len(meant) > maxAmbiguous {
 			continue
 		}
+		if u.called && len(meant) == 1 {
+			meant = append(constructorsOf(meant[0]), meant[0])
+		}
 		for _, ref := range meant {
 			if ranks[ref.Decl] > 0 || edit.shows(ref.Path, ref.Line) {
 				continue
@@ -93,6 +97,17 @@ func (s *Source) ranked(p place, edit Edit, uses []use, weights map[use]int) []i
 	return refs
 }
 
+// constructorsOf returns those of a class that is too long to be shown whole.
+func constructorsOf(class index.Ref) []index.Ref {
+	var constructors []index.Ref
+	for i := 0; class.Kind == outline.Type && class.End-class.Start > wholeTypeLines && i < len(class.Outline.Decls); i++ {
+		if decl := &class.Outline.Decls[i]; constructed(class.Path, decl) == class.Name {
+			constructors = append(constructors, index.Ref{Path: class.Path, Outline: class.Outline, Decl: decl})
+		}
+	}
+	return constructors[:min(len(constructors), maxAmbiguous)]
+}
+
 func (e Edit) shows(path string, number int) bool {
 	return path == e.Path && slices.ContainsFunc(e.Lines, func(line Line) bool { return line.Number == number && line.Mark != Removed })
 }
@@ -109,18 +124,19 @@ func (s *Source) touches(path string, decl *outline.Decl) bool {
 func (s *Source) membersOf(ref index.Ref, members map[string]bool, edit Edit) Excerpt {
 	lines := s.Lines(s.After, ref.Path)
 	functions := functionsByLine(ref.Outline, len(lines))
-	comments := map[int]bool{}
-	for _, comment := range ref.Outline.Comments {
-		comments[comment.End] = !comment.Trailing
+	comments := commentLines(ref.Outline)
+	inUse := func(name string) bool {
+		qualified, used := members[name]
+		return qualified || used && edit.Function != nil && edit.Function.Owner == ref.Name && slices.Contains(ref.Outline.Fields, ref.Name+"."+name)
 	}
 	wanted := map[int]bool{ref.Line: true}
 	for line := ref.Line + 1; line <= min(ref.End, len(lines)) && len(wanted) < maxMemberLines; line++ {
-		if in := functions[line]; comments[line] || in != nil && !slices.Contains([]string{"__init__", "constructor", "initialize", "__construct", ref.Name}, in.Name) {
+		if in := functions[line]; comments[line] || in != nil && constructed(ref.Path, in) != ref.Name {
 			continue
 		}
 		for u := range usesIn(lines[line-1]) {
-			if members[u.name] && !edit.shows(ref.Path, line) {
-				if wanted[line] = true; comments[line-1] {
+			if inUse(u.name) && !edit.shows(ref.Path, line) {
+				if wanted[line] = true; comments[line-1] && strings.TrimSpace(lines[line-2]) != "*/" {
 					wanted[line-1] = true
 				}
 			}
@@ -130,4 +146,15 @@ func (s *Source) membersOf(ref index.Ref, members map[string]bool, edit Edit) Ex
 		return Excerpt{}
 	}
 	return Excerpt{Path: ref.Path, Symbol: ref.Symbol(), Lines: pick(lines, ref.Line, ref.End, func(line int) bool { return wanted[line] })}
+}
+
+// commentLines marks the lines that hold nothing but comment.
+func commentLines(o *outline.Outline) map[int]bool {
+	lines := map[int]bool{}
+	for i := 0; o != nil && i < len(o.Comments); i++ {
+		for line := o.Comments[i].Start; line <= o.Comments[i].End; line++ {
+			lines[line] = !o.Comments[i].Trailing
+		}
+	}
+	return lines
 }
