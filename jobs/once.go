@@ -112,6 +112,8 @@ func oneCause(said, other report.Finding) bool {
 		return sameLine && otherIs("error-swallowed", "staticcheck/SA", "go-vet/", "ruff/E722")
 	case "wasteful":
 		return sameLine && otherIs("duplicate-body", "go-build", "ruff/F", "tsc/", "cargo/")
+	case "unsupported-claim", "overreaches": // the fault is right under the promise that it breaks
+		return other.Job == criteria.Defects && said.Line <= other.Line && other.Line <= max(said.Line, said.EndLine)+1
 	case "stale":
 		return sameLine && otherIs("wrong-logic", "misleads")
 	case "wrong-logic", "nil-or-bounds", "resource-leak", "race", "breaks-a-caller":

@@ -119,6 +119,8 @@ func TestOneCauseIsReportedOnce(t *testing.T) {
 			"race",
 		},
 		{finding("defects", "race", criteria.MustFix, 2, unguarded), finding("defects", "race", criteria.MustFix, 7, unguarded), "race race"},
+		{finding("claims", "unsupported-claim", criteria.Consider, 2, "Not safe."), finding("defects", "race", criteria.MustFix, 3, unguarded), "race"},
+		{finding("claims", "unsupported-claim", criteria.Consider, 2, "Not fast."), finding("defects", "race", criteria.MustFix, 9, unguarded), "race unsupported-claim"},
 	} {
 		result := report.Result{Findings: []report.Finding{test.a, test.b}}
 		ReportOnce(&result)
