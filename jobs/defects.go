@@ -45,6 +45,7 @@ func defectItems(source *evidence.Source, rules *criteria.Set) ([]*item, error) 
 			}
 		}
 	}
+	showPredecessors(source, files, items)
 	return append(items, documentItems(source, rules, items)...), nil
 }
 

@@ -35,12 +35,7 @@ func documentItems(source *evidence.Source, rules *criteria.Set, code []*item) [
 	}
 	// A document is true or false of the product, whatever its tests say.
 	code = slices.DeleteFunc(slices.Clone(code), func(it *item) bool { return outline.IsTest(it.Path) })
-	users := map[string][]*item{}
-	for _, it := range code {
-		for _, word := range addedWords(it.Excerpt) {
-			users[word] = append(users[word], it)
-		}
-	}
+	users := addersOfWords(code)
 	var items []*item
 	for _, edit := range edits {
 		if described := describedBy(edit, code, users); len(described) > 0 {
@@ -54,7 +49,7 @@ func documentItems(source *evidence.Source, rules *criteria.Set, code []*item) [
 // less the more items use it.
 func describedBy(edit evidence.Excerpt, code []*item, users map[string][]*item) []evidence.Excerpt {
 	scores := map[*item]float64{}
-	for _, word := range addedWords(edit) {
+	for _, word := range wordsOf(edit, evidence.Added) {
 		for _, it := range users[word] {
 			scores[it] += 1 / float64(len(users[word]))
 		}
@@ -66,17 +61,6 @@ func describedBy(edit evidence.Excerpt, code []*item, users map[string][]*item) 
 		excerpts[i] = it.Excerpt
 	}
 	return excerpts
-}
-
-// addedWords returns the telling words of the added lines, each once.
-func addedWords(excerpt evidence.Excerpt) []string {
-	var added strings.Builder
-	for _, line := range excerpt.Lines {
-		if line.Mark == evidence.Added {
-			added.WriteString(line.Text + "\n")
-		}
-	}
-	return tellingWords(added.String())
 }
 
 // isManual admits prose about how things are now, which a change log is not.

@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -122,6 +123,53 @@ func TestAMethodThatNoParserReadsIsShownWhole(t *testing.T) {
 	class := "class Shop\n{\n    public void Unrelated() { }\n\n    public void Pay(Order? order)\n    {\n" + steps + "        Charge(1);\n" + steps + "        Log(order.Id);\n    }\n\n    public void UnrelatedToo() { }\n}\n"
 	r := edited(t, gittest.Files{"Shop.cs": class}, "Shop.cs", "Charge(1)", "Charge(order.Total)")
 	r.wantShown([]string{"Pay(Order? order)", "Log(order.Id)"}, []string{"Unrelated"})
+}
+
+func TestAFieldsTypeTellsWhoseMethodIsCalled(t *testing.T) {
+	base := gittest.Files{
+		"a.go":     "package a\n\ntype Builder struct {\n\tm *Registry\n}\n\nfunc (b *Builder) Add() {\n\tb.m.PlanEncode(1)\n}\n",
+		"types.go": "package a\n\ntype Registry struct{}\n\nfunc (r *Registry) PlanEncode(n int) { lookUp(n) }\n",
+	}
+	for i := range 12 {
+		base[fmt.Sprintf("codec%d.go", i)] = fmt.Sprintf("package a\n\nfunc (c *Codec%d) PlanEncode(n int) { unrelated() }\n", i)
+	}
+	edited(t, base, "a.go", "(1)", "(-1)").wantShown([]string{"lookUp(n)"}, []string{"unrelated"})
+}
+
+func TestALocalOrALibrarysMethodIsNotLookedUp(t *testing.T) {
+	edited(t, gittest.Files{
+		"Send.java":  "class Send {\n  void run(List<String> names) {\n    boolean isGzip = names.size() > 1;\n  }\n}\n",
+		"Other.java": "class Other {\n  private boolean isGzip() { return unrelated; }\n\n  int size() { return unrelated; }\n}\n",
+	}, "Send.java", "> 1", "> 0").wantShown([]string{"> 0"}, []string{"unrelated"})
+}
+
+func TestAnEditToACommentBringsNoCalleesOrCallers(t *testing.T) {
+	edited(t, gittest.Files{
+		"a.go": "package a\n\n// Half rounds up.\nfunc Half(n int) int {\n\treturn divide(n, 2)\n}\n",
+		"b.go": "package a\n\nfunc divide(a, b int) int { return unrelated(Half(a)) }\n",
+	}, "a.go", "up", "down").wantShown([]string{"rounds down"}, []string{"unrelated"})
+}
+
+func TestATagUsesItsComponent(t *testing.T) {
+	edited(t, gittest.Files{
+		"Dock.tsx": "export function HomeDock({ open }) {\n  return open ? 1 : 0\n}\n",
+		"Main.tsx": "import { HomeDock } from './Dock'\n\nexport const Main = memo(() => (\n  <HomeDock\n    open={null}\n  />\n))\n",
+	}, "Dock.tsx", "open ?", "open.now ?").wantShown([]string{"open={null}"}, nil)
+}
+
+func TestADeletedFunctionIsShownWithWhatTakesItsPlace(t *testing.T) {
+	function := func(name, guard string) string {
+		return "\nfunc " + name + "(filter Filter) {\n" + guard + "\tstate.Filter = filter\n\trefresh(commits, branches)\n\trender(window, selection)\n}\n"
+	}
+	const other = "\nfunc dropped() {\n\tunrelated(alpha, bravo, charlie, delta, window)\n}\n"
+	r := newRig(t, gittest.Files{"menu.go": "package a\n" + function("apply", "\tlock()\n") + other}, criteria.Defects)
+	r.Stage(gittest.Files{"menu.go": "package a\n", "mode.go": "package a\n" + function("setFilter", "")})
+	r.review()
+	if prompt := r.sent[0].Prompt; !strings.Contains(prompt, "apply (deleted)\n-func apply(filter Filter) {\n-\tlock()") || strings.Contains(prompt, "unrelated") {
+		t.Error(prompt)
+	}
+	r.Stage(gittest.Files{"mode.go": "package a\n" + function("apply", "\tlock()\n")})
+	r.wantShown([]string{"apply (moved unchanged)"}, []string{"-\tlock()"})
 }
 
 func TestAnImportTravelsWithItsFile(t *testing.T) {

@@ -106,7 +106,10 @@ func (p packet) evidence() string {
 	shown, listed := map[line]bool{}, map[string]bool{}
 	show := func(excerpt evidence.Excerpt) (news bool) {
 		for _, l := range excerpt.Lines {
-			if at := (line{excerpt.Path, l.Number}); l.Mark != evidence.Removed && l.Mark != evidence.Omitted {
+			switch at := (line{excerpt.Path, l.Number}); l.Mark {
+			case evidence.Removed:
+				news = news || excerpt.Role != "" // a predecessor, which no item shows
+			case evidence.Kept, evidence.Added:
 				news = news || l.Number == 0 || !shown[at]
 				shown[at] = true
 			}

@@ -48,6 +48,9 @@ func (s *Source) Callers(edit Edit) []Excerpt {
 
 // altered returns the declarations that an edit changes and that existed before.
 func (e Edit) altered() []*outline.Decl {
+	if !slices.ContainsFunc(e.code(), Line.Changed) && e.Function != nil {
+		return nil
+	}
 	decls := []*outline.Decl{e.Function}
 	if e.Function == nil {
 		decls = nil
@@ -160,7 +163,7 @@ func (s *Source) usersIn(p place, target subject) []Excerpt {
 			continue
 		}
 		if at := target.affects(lines, number, last); at > 0 {
-			users = append(users, callSite(p.path, lines, function, at, target.Name))
+			users = append(users, callSite(p.path, lines, function, slices.Compact([]int{number, at}), target.Name))
 		}
 		number = last
 	}
@@ -181,7 +184,7 @@ func onlyNames(file, line string) bool {
 	case outline.Family(file) == "c" && strings.HasSuffix(words[len(words)-1], ";"):
 		return !strings.Contains(line, "=")
 	}
-	return (len(words) == 1 || words[0] == "export") && !strings.ContainsAny(line, "(=")
+	return (len(words) == 1 || words[0] == "export") && !strings.ContainsAny(line, "(=<")
 }
 
 func wordsIn(lines []string) map[string]bool {
@@ -214,11 +217,11 @@ func (s *Source) means(p place, line string, target subject) bool {
 	return false
 }
 
-func callSite(file string, lines []string, function *outline.Decl, call int, name string) Excerpt {
+func callSite(file string, lines []string, function *outline.Decl, calls []int, name string) Excerpt {
+	call := calls[0]
 	if function == nil {
 		return Excerpt{Path: file, Role: "uses " + name, Lines: pick(lines, call-beforeCall, call+afterCall, nil)}
 	}
-	calls := []int{call}
 	for number := call + 1; number <= function.End && len(calls) < maxCallsShownInFunction; number++ {
 		if strings.Contains(lines[number-1], name) {
 			calls = append(calls, number)

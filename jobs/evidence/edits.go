@@ -147,6 +147,25 @@ func heirsOf(file *index.File, oldOwners, owners []*outline.Decl) map[*outline.D
 	return heirs
 }
 
+// Unreplaced returns the old functions of a file that nothing there succeeds, whose
+// bodies its edits leave out.
+func (s *Source) Unreplaced(file *index.File) []Excerpt {
+	before := s.side(&file.Old)
+	oldOwners := functionsByLine(file.OldOutline, len(before))
+	heirs := heirsOf(file, oldOwners, functionsByLine(file.Outline, len(file.New.Lines)))
+	var deleted []Excerpt
+	for _, decl := range file.Removed {
+		if decl.Line < len(oldOwners) && oldOwners[decl.Line] == decl && heirs[decl] == nil {
+			lines := pick(before, decl.Start, decl.End, nil)
+			for i := range lines {
+				lines[i].Mark = Removed
+			}
+			deleted = append(deleted, Excerpt{Path: file.Old.Path, Symbol: decl.Symbol(), Lines: lines})
+		}
+	}
+	return deleted
+}
+
 // abridge leaves a function whole if it fits, and otherwise keeps its opening
 // and what is near its changes.
 func abridge(rows []row, function *outline.Decl) []row {

@@ -67,7 +67,7 @@ func withoutComment(line string) string {
 	for _, marker := range []string{" // ", " # ", " /// ", " /*"} {
 		line, _, _ = strings.Cut(line, marker)
 	}
-	return line
+	return strings.TrimSpace(line)
 }
 
 // place is where names are used.
@@ -78,6 +78,8 @@ type place struct {
 	owner string
 	// words are all the names that are written around it.
 	words map[string]bool
+	// typeFiles declare the types of the fields that are used there.
+	typeFiles []string
 }
 
 // How near a declaration's file is to a use.
@@ -125,10 +127,19 @@ func (p place) imports(file string) bool {
 	})
 }
 
+// likeLocal reports whether u is written as a local variable is. In Go and Ruby
+// much else is too.
+func (p place) likeLocal(u use) bool {
+	return u.qualifier == "" && !u.called && unicode.IsLower(rune(u.name[0])) && !slices.Contains([]string{"go", "ruby"}, outline.Language(p.path))
+}
+
+// How much a use tells of its declaration: it names the owner, or the owner is
+// named near it. Nearness adds to both.
+const named, hinted = 20, 10
+
 // likelihood scores how likely it is that u means ref, which has its name. It
 // is 0 if it does not. Unique says that nothing else in the tree has the name.
 func (p place) likelihood(u use, ref index.Ref, unique bool) int {
-	const named, hinted = 20, 10
 	near := p.nearness(ref.Path)
 	// A name of one word, such as Close or get, is as often a library's.
 	telling := unique && len(outline.Words(u.name)) > 1
@@ -136,11 +147,12 @@ func (p place) likelihood(u use, ref index.Ref, unique bool) int {
 	switch {
 	case near == foreign, !u.called && constructed(ref.Path, ref.Decl) == u.name: // a class, and not its constructor
 		return 0
+	case near < imported && (ref.Owner == "" || ref.Owner != p.owner) && p.likeLocal(u):
+		return 0
 	case ref.Kind == outline.Type && ref.Name == p.owner && near == sameFile && !u.called:
 		return named + near
 	case ref.Owner == "" && u.qualifier == "":
-		likeLocal := !u.called && strings.Trim(u.name, "abcdefghijklmnopqrstuvwxyz") == ""
-		inPackage := near == sameFile || near == sameFolder && (isGo || unique && !likeLocal || outline.Family(p.path) == "java")
+		inPackage := near == sameFile || near == sameFolder && (isGo || unique || outline.Family(p.path) == "java")
 		if inPackage || !isGo && (near == imported || telling) {
 			return hinted + near
 		}
@@ -215,6 +227,13 @@ func nearest(files []string, limit int, score func(file string) int) []string {
 // resolve returns the declarations that u most likely means, with their score.
 func (s *Source) resolve(p place, u use) (best []index.Ref, score int) {
 	refs := s.candidates(p, u.name)
+	if len(refs) >= maxDeclaringFiles && u.qualifier != "" { // the right one may not be among the nearest
+		for _, ref := range s.After.Decls(p.typeFiles, func(decl *outline.Decl) bool { return decl.Name == u.name }) {
+			if !slices.ContainsFunc(refs, func(known index.Ref) bool { return known.Path == ref.Path && known.Line == ref.Line }) {
+				refs = append(slices.Clip(refs), ref)
+			}
+		}
+	}
 	for _, ref := range refs {
 		switch likelihood := p.likelihood(u, ref, len(refs) == 1); {
 		case likelihood > score:

@@ -13,7 +13,6 @@ const (
 	maxCalleeLines = 36
 	// A type up to this long is shown whole, and a longer one by its members in use.
 	wholeTypeLines = 12
-	maxMemberLines = 24
 	// maxAmbiguous admits an interface's method with one implementation.
 	maxAmbiguous = 2
 	// maxLookups bounds the work for one edit, and maxUsed what it cuts out.
@@ -33,9 +32,9 @@ func (s *Source) Used(edit Edit) []Excerpt {
 	}
 	var uses []use
 	weights, members := map[use]int{}, map[string]bool{}
-	isTest := edit.Function != nil && edit.Function.Kind == outline.Test
-	for at, line := range edit.Lines {
-		near := isTest || slices.ContainsFunc(edit.Lines[max(at-nearUse, 0):min(at+nearUse+1, len(edit.Lines))], Line.Changed)
+	code, reach := edit.code(), edit.reach()
+	for at, line := range code {
+		near := slices.ContainsFunc(code[max(at-reach, 0):min(at+reach+1, len(code))], Line.Changed)
 		for u := range usesIn(line.Text) {
 			if p.words[u.name] = true; !near || edit.Symbol == "" && onlyNames(edit.Path, line.Text) {
 				continue
@@ -49,9 +48,11 @@ func (s *Source) Used(edit Edit) []Excerpt {
 			}
 		}
 	}
-	if p.owner != "" {
-		uses = append(uses, use{name: p.owner})
-		weights[use{name: p.owner}] = 4
+	if owner := (use{name: p.owner}); p.owner != "" && len(uses) > 0 {
+		uses, weights[owner] = append(uses, owner), 4
+		if types, _ := s.resolve(p, owner); len(types) == 1 {
+			s.learnFieldTypes(&p, s.membersOf(types[0], members, edit))
+		}
 	}
 	slices.SortStableFunc(uses, func(a, b use) int { return weights[b] - weights[a] })
 	refs := s.ranked(p, edit, uses[:min(len(uses), maxLookups)], weights)
@@ -66,12 +67,39 @@ func (s *Source) Used(edit Edit) []Excerpt {
 	return excerpts
 }
 
+// code returns an edit's lines without those that are all comment.
+func (e Edit) code() []Line {
+	comments := commentLines(e.File.Outline)
+	return slices.DeleteFunc(slices.Clone(e.Lines), func(line Line) bool {
+		if text := withoutComment(line.Text); line.Mark == Removed {
+			return text == "" || text == "*" || text == "*/" || strings.HasPrefix(text, "* ")
+		}
+		return comments[line.Number]
+	})
+}
+
+// reach is how many lines from a change a name may be used and bear on it.
+func (e Edit) reach() int {
+	switch around := e.File.Outline.At(e.Lines[0].Number); {
+	case e.Function != nil && e.Function.Kind == outline.Test:
+		return len(e.Lines)
+	case e.Function == nil && (outline.Family(e.Path) == "c" || around != nil && around.Kind == outline.Type):
+		return 0 // a list of declarations
+	}
+	return nearUse
+}
+
+// libraryMethods are so often a library's that only a sign of the receiver's
+// type makes one the project's.
+var libraryMethods = strings.Fields(`add append as_ref begin clear clone contains count empty end equals filter find forEach from get
+	insert is_empty items join keys len length map new next pop push put remove set size split toString to_string values with_capacity`)
+
 func (s *Source) ranked(p place, edit Edit, uses []use, weights map[use]int) []index.Ref {
 	var refs []index.Ref
 	ranks := map[*outline.Decl]int{}
 	for _, u := range uses {
-		meant, _ := s.resolve(p, u)
-		if len(meant) > maxAmbiguous {
+		meant, likelihood := s.resolve(p, u)
+		if len(meant) > maxAmbiguous || likelihood < hinted && slices.Contains(libraryMethods, u.name) {
 			continue
 		}
 		if u.called && len(meant) == 1 {
@@ -116,45 +144,4 @@ func (e Edit) shows(path string, number int) bool {
 func (s *Source) touches(path string, decl *outline.Decl) bool {
 	file := s.File(path)
 	return file != nil && slices.ContainsFunc(file.Touched, func(touched *outline.Decl) bool { return touched.Start == decl.Start && touched.Name == decl.Name })
-}
-
-// membersOf shows a long type by its heading and by the lines that declare or
-// first set the members in use, each with the comment above it. What the edit
-// shows is not repeated.
-func (s *Source) membersOf(ref index.Ref, members map[string]bool, edit Edit) Excerpt {
-	lines := s.Lines(s.After, ref.Path)
-	functions := functionsByLine(ref.Outline, len(lines))
-	comments := commentLines(ref.Outline)
-	inUse := func(name string) bool {
-		qualified, used := members[name]
-		return qualified || used && edit.Function != nil && edit.Function.Owner == ref.Name && slices.Contains(ref.Outline.Fields, ref.Name+"."+name)
-	}
-	wanted := map[int]bool{ref.Line: true}
-	for line := ref.Line + 1; line <= min(ref.End, len(lines)) && len(wanted) < maxMemberLines; line++ {
-		if in := functions[line]; comments[line] || in != nil && constructed(ref.Path, in) != ref.Name {
-			continue
-		}
-		for u := range usesIn(lines[line-1]) {
-			if inUse(u.name) && !edit.shows(ref.Path, line) {
-				if wanted[line] = true; comments[line-1] && strings.TrimSpace(lines[line-2]) != "*/" {
-					wanted[line-1] = true
-				}
-			}
-		}
-	}
-	if len(wanted) == 1 {
-		return Excerpt{}
-	}
-	return Excerpt{Path: ref.Path, Symbol: ref.Symbol(), Lines: pick(lines, ref.Line, ref.End, func(line int) bool { return wanted[line] })}
-}
-
-// commentLines marks the lines that hold nothing but comment.
-func commentLines(o *outline.Outline) map[int]bool {
-	lines := map[int]bool{}
-	for i := 0; o != nil && i < len(o.Comments); i++ {
-		for line := o.Comments[i].Start; line <= o.Comments[i].End; line++ {
-			lines[line] = !o.Comments[i].Trailing
-		}
-	}
-	return lines
 }

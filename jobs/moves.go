@@ -1,0 +1,76 @@
+package jobs
+
+import (
+	"slices"
+	"strings"
+
+	"review/gitsrc/index"
+	"review/jobs/evidence"
+)
+
+// predecessorBytes is the deleted code that is shown with one item.
+const predecessorBytes = 4 << 10
+
+// showPredecessors shows each deleted function with the item that adds most of
+// its words, so that what a move or a merger loses can be seen, and what it
+// only carries along is not taken for new.
+func showPredecessors(source *evidence.Source, files []*index.File, items []*item) {
+	const fewestWords = 5
+	var deleted []evidence.Excerpt
+	for _, file := range files {
+		deleted = append(deleted, source.Unreplaced(file)...)
+	}
+	if len(deleted) == 0 {
+		return
+	}
+	adders, predecessors := addersOfWords(items), map[*item][]evidence.Excerpt{}
+	for _, old := range deleted {
+		words := wordsOf(old, evidence.Removed)
+		var heir *item
+		shared := map[*item]int{}
+		for _, word := range words {
+			for _, it := range adders[word] {
+				if shared[it]++; shared[it] > shared[heir] {
+					heir = it
+				}
+			}
+		}
+		if shared[heir] < fewestWords || 3*shared[heir] < 2*len(words) {
+			continue
+		}
+		if old.Role = "deleted"; repeats(heir, old) {
+			old.Role, old.Lines = "moved unchanged", old.Lines[:1]
+		}
+		predecessors[heir] = append(predecessors[heir], old)
+	}
+	for it, old := range predecessors {
+		it.context = append(evidence.Within(predecessorBytes, old), it.context...)
+	}
+}
+
+// repeats reports whether an item ends in the very lines of a deleted function.
+func repeats(it *item, old evidence.Excerpt) bool {
+	return slices.EqualFunc(it.Lines[max(len(it.Lines)-len(old.Lines), 0):], old.Lines, func(a, b evidence.Line) bool { return a.Text == b.Text })
+}
+
+// addersOfWords maps each telling word to the items whose added lines hold it.
+func addersOfWords(items []*item) map[string][]*item {
+	adders := map[string][]*item{}
+	for _, it := range items {
+		for _, word := range wordsOf(it.Excerpt, evidence.Added) {
+			adders[word] = append(adders[word], it)
+		}
+	}
+	return adders
+}
+
+// wordsOf returns the telling words of the lines with a mark, each once.
+func wordsOf(excerpt evidence.Excerpt, mark evidence.Mark) []string {
+	var text strings.Builder
+	for _, line := range excerpt.Lines {
+		if line.Mark == mark {
+			text.WriteString(line.Text + "\n")
+		}
+	}
+	return tellingWords(text.String())
+}
