@@ -160,7 +160,9 @@ func isTestedArea(in *Input, file *index.File) bool {
 		return true
 	}
 	folder := path.Dir(file.Path)
-	isTest := func(other string) bool { return outline.IsTest(other) && outline.Family(other) == outline.Family(file.Path) }
+	isTest := func(other string) bool {
+		return outline.IsTest(other) && outline.Family(other) == outline.Family(file.Path)
+	}
 	holdsTests := func(folder string) bool {
 		entries, _ := in.Old.List(folder) // a folder that cannot be listed shows no tests
 		for _, entry := range entries {

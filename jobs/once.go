@@ -29,14 +29,24 @@ func ReportOnce(result *report.Result) {
 		return
 	}
 	result.Findings = nil
-	kept := map[string][]report.Finding{}
-	for _, f := range ranked {
-		at := slices.IndexFunc(kept[f.File], func(other report.Finding) bool { return oneCause(f, other) || oneCause(other, f) })
-		if at < 0 {
-			kept[f.File], result.Findings = append(kept[f.File], f), append(result.Findings, f)
+	type place struct {
+		file string
+		line int
+	}
+	inFile, judged, onLine := map[string][]int{}, map[string][]int{}, map[place][]int{}
+	for i, f := range ranked {
+		here, rivals := place{f.File, f.Line}, inFile[f.File]
+		if f.Job == criteria.Static { // there may be thousands, and two share a cause only on one line
+			rivals = slices.Concat(onLine[here], judged[f.File])
+		}
+		if at := slices.IndexFunc(rivals, func(other int) bool { return oneCause(f, ranked[other]) || oneCause(ranked[other], f) }); at >= 0 {
+			result.Dropped = append(result.Dropped, repeating(f, ranked[rivals[at]]))
 			continue
 		}
-		result.Dropped = append(result.Dropped, repeating(f, kept[f.File][at]))
+		result.Findings, inFile[f.File], onLine[here] = append(result.Findings, f), append(inFile[f.File], i), append(onLine[here], i)
+		if f.Job != criteria.Static {
+			judged[f.File] = append(judged[f.File], i)
+		}
 	}
 }
 
