@@ -22,6 +22,7 @@ var assertionAlwaysTrue = &Check{
 	},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
+		testsEquality := oncePer(probesEquality)
 		for file, mark := range in.newMarks(outline.Tautology, outline.SelfCheck) {
 			subject, test := file.Path, file.Outline.At(mark.Start)
 			if test != nil {
@@ -34,7 +35,7 @@ var assertionAlwaysTrue = &Check{
 			message := "this assertion holds only literals, so it cannot fail"
 			if mark.Kind == outline.SelfCheck {
 				message = "this assertion compares a value with itself, so it cannot fail"
-				if hasWord(subject, equalityWords) || probesEquality(file, test) || callsBare(file, mark.Start) {
+				if hasWord(subject, equalityWords) || testsEquality(declIn{file, test}) || callsBare(file, mark.Start) {
 					continue
 				}
 			}
@@ -60,8 +61,8 @@ var equalityProbe = sync.OnceValue(func() *regexp.Regexp {
 
 // probesEquality reports whether a test also takes a hash, or asserts that two
 // variables differ. Comparing a value with itself then tests its equality.
-func probesEquality(file *index.File, test *outline.Decl) bool {
-	return test != nil && slices.ContainsFunc(strings.Split(sourceOf(file.New.Lines, test), "\n"), func(line string) bool {
+func probesEquality(test declIn) bool {
+	return test.Decl != nil && slices.ContainsFunc(strings.Split(sourceOf(test.file.New.Lines, test.Decl), "\n"), func(line string) bool {
 		return equalityProbe().MatchString(line) && !hasWord(line, " nil null undefined ")
 	})
 }
@@ -86,7 +87,7 @@ var testNoAssertion = &Check{
 			isCustom := sync.OnceValue(func() bool { return oftenOnlyRuns(in, file) })
 			for _, test := range file.Touched {
 				if test.Kind != outline.Test || isSample(file.Path) || mayFail(in, file, test) ||
-					len(marksOver(file.Outline, test, outline.Skip)) > 0 || seeksCrash(file, test) || isCustom() {
+					countMarksOver(file.Outline, test, outline.Skip) > 0 || seeksCrash(file, test) || isCustom() {
 					continue
 				}
 				// A test that is only moved, or has a name changed in it, is not altered.
@@ -182,9 +183,12 @@ func helpersNamed(in *Input, file *index.File, name string) []index.Ref {
 	})
 }
 
-// marksOver returns the marks that are in a declaration, or on a suite around it.
-func marksOver(o *outline.Outline, decl *outline.Decl, kinds ...outline.MarkKind) []outline.Mark {
-	return slices.DeleteFunc(marksOf(o, kinds...), func(mark outline.Mark) bool { return mark.End < decl.Start || mark.Start > decl.End })
+// countMarksOver counts the marks that are in a declaration, or on a suite around it.
+func countMarksOver(o *outline.Outline, decl *outline.Decl, kinds ...outline.MarkKind) (marks int) {
+	for i := 0; o != nil && i < len(o.Marks); i++ {
+		marks += count(o.Marks[i].Start <= decl.End && o.Marks[i].End >= decl.Start && slices.Contains(kinds, o.Marks[i].Kind))
+	}
+	return marks
 }
 
 // oldVersion returns the test before the change, or nil. Where several share a

@@ -82,15 +82,26 @@ func (in *Input) novelty() func(file *index.File, line int) bool {
 
 func unspaced(line string) string { return strings.Join(strings.Fields(line), "") }
 
-// replacedBy returns the numbers of the old lines that the edit adding a line takes away.
-func replacedBy(file *index.File, line int) (old []int) {
-	hunk, _ := textdiff.Touching(file.Hunks, line, line)
-	for number := hunk.OldStart; number < hunk.OldEnd(); number++ {
-		if strings.TrimSpace(file.Old.Line(number)) != "" {
-			old = append(old, number)
-		}
+// oncePerEdit returns what read makes of the edit that adds a line. It gives
+// read the numbers of the old lines that the edit takes away, blank ones apart.
+func oncePerEdit[T any](read func(file *index.File, old []int) T) func(file *index.File, line int) T {
+	type edit struct {
+		file *index.File
+		textdiff.Hunk
 	}
-	return old
+	known := oncePer(func(e edit) T {
+		var old []int
+		for number := e.OldStart; number < e.OldEnd(); number++ {
+			if strings.TrimSpace(e.file.Old.Line(number)) != "" {
+				old = append(old, number)
+			}
+		}
+		return read(e.file, old)
+	})
+	return func(file *index.File, line int) T {
+		hunk, _ := textdiff.Touching(file.Hunks, line, line)
+		return known(edit{file, hunk})
+	}
 }
 
 // newMarks yields the marks of the given kinds that start on a new line.
@@ -107,15 +118,23 @@ func (in *Input) newMarks(kinds ...outline.MarkKind) iter.Seq2[*index.File, outl
 	}
 }
 
-// oncePerFile remembers what a reading of a whole file gave, for its next finding.
-func oncePerFile[T any](read func(*index.File) T) func(*index.File) T {
-	known := map[*index.File]T{}
-	return func(file *index.File) T {
-		if _, ok := known[file]; !ok {
-			known[file] = read(file)
+// oncePer remembers what a reading of a whole file or declaration gave, for its next finding.
+func oncePer[K comparable, T any](read func(K) T) func(K) T {
+	known := map[K]T{}
+	return func(key K) T {
+		value, ok := known[key]
+		if !ok {
+			value = read(key)
+			known[key] = value
 		}
-		return known[file]
+		return value
 	}
+}
+
+// declIn is a declaration with its file, as a key for oncePer.
+type declIn struct {
+	file *index.File
+	*outline.Decl
 }
 
 // gainsMarks reports whether a file has more marks of these kinds than it had.

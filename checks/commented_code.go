@@ -28,12 +28,15 @@ var commentedOutCode = &Check{
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
 		isNew := in.novelty()
-		oldComments := oncePerFile(func(file *index.File) []outline.Comment { return outline.Comments(file.Path, file.Old.Text) })
+		oldComments := oncePer(func(file *index.File) []outline.Comment { return outline.Comments(file.Path, file.Old.Text) })
+		editsAComment := oncePerEdit(func(file *index.File, old []int) bool {
+			return len(old) > 0 && !slices.ContainsFunc(old, func(number int) bool { return !isCommentLine(oldComments(file), number) })
+		})
 		var end declAt // of the last finding's code, which blank lines do not end
 		for file, comment := range in.touchedComments() {
 			if end == (declAt{file.Path, comment.Start - 2}) && strings.TrimSpace(file.New.Line(comment.Start-1)) == "" {
 				end.line = comment.End
-			} else if line := firstCodeLine(source{file.Path, file.New.Lines}, comment, file.Adds); line > 0 && isNew(file, line) && !editsAComment(file, line, oldComments) {
+			} else if line := firstCodeLine(source{file.Path, file.New.Lines}, comment, file.Adds); line > 0 && isNew(file, line) && !editsAComment(file, line) {
 				findings = append(findings, report.Finding{File: file.Path, Line: line, Message: "this comment is code that was switched off", Fix: "Delete it, or bring it back."})
 				end = declAt{file.Path, comment.End}
 			}
@@ -46,12 +49,6 @@ var commentedOutCode = &Check{
 		}
 		return findings
 	},
-}
-
-// editsAComment reports whether a line only replaces lines that were comments too.
-func editsAComment(file *index.File, line int, oldComments func(*index.File) []outline.Comment) bool {
-	old := replacedBy(file, line)
-	return len(old) > 0 && !slices.ContainsFunc(old, func(number int) bool { return !isCommentLine(oldComments(file), number) })
 }
 
 // isDocComment tells a doc comment from code that happens to lie above a declaration.

@@ -102,7 +102,8 @@ func stem(word string) string {
 }
 
 var (
-	todoMarker = sync.OnceValue(func() *regexp.Regexp {
+	todoMarkers = []string{"TODO", "FIXME", "XXX", "HACK"}
+	todoMarker  = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^[\s*@-]*(TODO|FIXME|XXX|HACK)(?:$|[\s:(!,-])|\s(TODO|FIXME|XXX|HACK):`)
 	})
 	todoReference = sync.OnceValue(func() *regexp.Regexp {
@@ -124,9 +125,14 @@ var todoWithoutReference = &Check{
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
 		isNew := in.novelty()
+		replacedMarkers := oncePerEdit(func(file *index.File, old []int) []string {
+			return slices.DeleteFunc(slices.Clone(todoMarkers), func(marker string) bool {
+				return !slices.ContainsFunc(old, func(number int) bool { return strings.Contains(file.Old.Line(number), marker) })
+			})
+		})
 		for file, comment := range in.touchedComments() {
 			for line, marker := range unownedMarkers(comment) {
-				if isNew(file, line) && !slices.ContainsFunc(replacedBy(file, line), func(old int) bool { return strings.Contains(file.Old.Line(old), marker) }) {
+				if isNew(file, line) && !slices.Contains(replacedMarkers(file, line), marker) {
 					findings = append(findings, report.Finding{
 						File: file.Path, Line: line, Message: "this " + marker + " names no issue, link or person", Fix: "Do it now, or say where it is tracked.",
 					})
@@ -144,11 +150,12 @@ var todoWithoutReference = &Check{
 // unownedMarkers yields the line and the marker of each TODO in a comment that has no reference.
 func unownedMarkers(comment outline.Comment) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
+		isOwned := sync.OnceValue(func() bool { return todoReference().MatchString(comment.Text) })
 		for i, line := range strings.Split(comment.Text, "\n") {
-			if !strings.Contains(line, "TODO") && !strings.Contains(line, "FIXME") && !strings.Contains(line, "XXX") && !strings.Contains(line, "HACK") {
+			if !slices.ContainsFunc(todoMarkers, func(marker string) bool { return strings.Contains(line, marker) }) {
 				continue
 			}
-			if marker := todoMarker().FindStringSubmatch(line); marker != nil && !todoReference().MatchString(comment.Text) && !yield(comment.Start+i, marker[1]+marker[2]) {
+			if marker := todoMarker().FindStringSubmatch(line); marker != nil && !isOwned() && !yield(comment.Start+i, marker[1]+marker[2]) {
 				return
 			}
 		}

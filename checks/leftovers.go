@@ -23,24 +23,25 @@ var debugLeftover = &Check{
 	},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
-		printsOnPurpose := oncePerFile(printsForUsers)
+		printing := oncePer(printingOf)
+		isSkipped := oncePer(func(decl declIn) bool { return countMarksOver(decl.file.Outline, decl.Decl, outline.Skip) > 0 })
 		for file, mark := range in.newMarks(outline.Debug, outline.Console) {
 			finding := report.Finding{File: file.Path, Line: mark.Start, Message: mark.Name + " looks left over from debugging", Fix: "Delete it."}
 			decl := file.Outline.At(mark.Start)
 			if decl != nil && decl.Kind != outline.Test && hasWord(decl.Symbol(), " debug debugf dump log logger trace print ") {
 				continue
 			}
-			if decl != nil && len(marksOver(file.Outline, decl, outline.Skip)) > 0 {
+			if decl != nil && isSkipped(declIn{file, decl}) {
 				continue // a test that is run by hand, for what it prints
 			}
 			if strings.Contains(file.New.Line(mark.Start-1), "ob_start(") {
 				continue // PHP's way to get a dump as a string
 			}
-			if !gainsMarks(file, mark.Kind) || testsTypes(file.Path) || mark.Name == "dbg" && isSample(file.Path) || isForDevelopment(file, mark) || labelsNoProbe(file, mark) {
+			if !printing(file).gains[mark.Kind] || testsTypes(file.Path) || mark.Name == "dbg" && isSample(file.Path) || isForDevelopment(file, mark) || labelsNoProbe(file, mark, printing(file)) {
 				continue
 			}
 			if mark.Kind == outline.Console {
-				if printsOnPurpose(file) || isProgramOutput(file, mark) || isLogEntry(file, mark) || reportsError(file, mark) || continuesReport(file, mark) {
+				if printing(file).forUsers || isProgramOutput(file, mark, printing(file)) || isLogEntry(file, mark, printing(file)) || reportsError(file, mark) || continuesReport(file, mark) {
 					continue
 				}
 				finding.Severity = criteria.Note
@@ -49,6 +50,25 @@ var debugLeftover = &Check{
 		}
 		return findings
 	},
+}
+
+// printing is what a whole file shows about its prints.
+type printing struct {
+	gains                              map[outline.MarkKind]bool
+	forUsers, hasLevels, logsToConsole bool
+	// onlyRuns says that the module imports, and offers nothing.
+	onlyRuns bool
+}
+
+func printingOf(file *index.File) printing {
+	has := func(text string) bool { return strings.Contains(file.New.Text, text) }
+	return printing{
+		gains:         map[outline.MarkKind]bool{outline.Debug: gainsMarks(file, outline.Debug), outline.Console: gainsMarks(file, outline.Console)},
+		forUsers:      printsForUsers(file),
+		hasLevels:     has("[INFO]") || has("[WARN"),
+		logsToConsole: has("console.error(") || has("console.warn(") || has("console.info("),
+		onlyRuns:      !outline.IsTest(file.Path) && (has("import ") || has("require(")) && !has("export"),
+	}
 }
 
 // leadUpTo returns the line that opens the block around a mark, by its
@@ -81,10 +101,10 @@ func isForDevelopment(file *index.File, mark outline.Mark) bool {
 
 // labelsNoProbe reports whether a print's DEBUG is one of its file's log
 // levels, or the name of the setting that it shows.
-func labelsNoProbe(file *index.File, mark outline.Mark) bool {
+func labelsNoProbe(file *index.File, mark outline.Mark, prints printing) bool {
 	line := file.New.Line(mark.Start)
 	if strings.Contains(line, "[DEBUG]") {
-		return strings.Contains(file.New.Text, "[INFO]") || strings.Contains(file.New.Text, "[WARN")
+		return prints.hasLevels
 	}
 	return usesIn([]string{line}, nil)["DEBUG"] > 1
 }
@@ -119,12 +139,9 @@ func printsForUsers(file *index.File) bool {
 		textdiff.HoldsAny(file.New.Text, "process.argv", "process.exit", "console.log()", `console.log("")`, "console.log('')", "chalk", "picocolors", "boxen")
 }
 
-// isProgramOutput spots a print at the top level of a module that imports, and
-// offers nothing: running it is all that it is for.
-func isProgramOutput(file *index.File, mark outline.Mark) bool {
-	text := file.New.Text
-	return strings.HasPrefix(file.New.Line(mark.Start), "console.") && !outline.IsTest(file.Path) &&
-		(strings.Contains(text, "import ") || strings.Contains(text, "require(")) && !strings.Contains(text, "export")
+// isProgramOutput spots a print at the top level of a module that is only there to be run.
+func isProgramOutput(file *index.File, mark outline.Mark, prints printing) bool {
+	return prints.onlyRuns && strings.HasPrefix(file.New.Line(mark.Start), "console.")
 }
 
 var (
@@ -137,7 +154,7 @@ var (
 
 // isLogEntry spots a print with a tick or a cross, one that a logger is made of, one
 // that is all that a fallback does, or a worded one in a file whose log is the console.
-func isLogEntry(file *index.File, mark outline.Mark) bool {
+func isLogEntry(file *index.File, mark outline.Mark, prints printing) bool {
 	if strings.ContainsAny(file.New.Line(mark.Start), "✓✔✅✗✘❌⚠") {
 		return true
 	}
@@ -147,6 +164,5 @@ func isLogEntry(file *index.File, mark outline.Mark) bool {
 	if fallbackBranch().MatchString(file.New.Line(mark.Start-1)) && isListed(" } break break; ", strings.TrimSpace(file.New.Line(mark.End+1))) {
 		return true
 	}
-	logsToConsole := slices.ContainsFunc([]string{"console.error(", "console.warn(", "console.info("}, func(call string) bool { return strings.Contains(file.New.Text, call) })
-	return logsToConsole && wordedEntry().MatchString(file.New.Line(mark.Start))
+	return prints.logsToConsole && wordedEntry().MatchString(file.New.Line(mark.Start))
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"review/criteria"
+	"review/gitsrc/index"
 	"review/gitsrc/outline"
 	"review/report"
 )
@@ -47,12 +48,21 @@ var noShadow = &Check{
 		var findings []report.Finding
 		type use struct{ path, symbol, name string }
 		seen := map[use]bool{}
+		// One whose line is gone may be in any symbol now.
+		const anywhere = "\x00"
+		hidden := oncePer(func(file *index.File) map[use]bool {
+			uses := map[use]bool{}
+			for _, old := range marksOf(file.OldOutline, outline.Shadow) {
+				uses[use{file.Path, file.OldOutline.SymbolAt(old.Start), old.Name}] = true
+				if moved := (use{file.Path, anywhere, old.Name}); !uses[moved] {
+					uses[moved] = !strings.Contains(file.New.Text, file.Old.Line(old.Start))
+				}
+			}
+			return uses
+		})
 		for file, mark := range in.newMarks(outline.Shadow) {
 			key := use{file.Path, file.Outline.SymbolAt(mark.Start), mark.Name}
-			hidBefore := slices.ContainsFunc(marksOf(file.OldOutline, outline.Shadow), func(old outline.Mark) bool {
-				return old.Name == mark.Name && (file.OldOutline.SymbolAt(old.Start) == key.symbol || !strings.Contains(file.New.Text, file.Old.Line(old.Start)))
-			})
-			if !seen[key] && !hidBefore {
+			if !seen[key] && !hidden(file)[key] && !hidden(file)[use{file.Path, anywhere, mark.Name}] {
 				findings = append(findings, report.Finding{
 					File: file.Path, Line: mark.Start, Distinct: mark.Name,
 					Message: fmt.Sprintf("this %s hides the standard %[1]s", mark.Name), Fix: "Name it for what it holds.",
@@ -76,12 +86,19 @@ var abbreviation = &Check{
 	Thresholds: []*Threshold{habitFiles},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
+		type use struct {
+			file *index.File
+			word string
+		}
+		isUsual := oncePer(func(u use) bool {
+			return slices.Contains(outline.Words(u.file.Old.Text), u.word) || strings.Contains(u.file.New.Text, "."+u.word+`"`) || isHabit(in, u.word)
+		})
 		for file, decl := range in.newDecls() {
 			if decl.Kind == outline.Test || (decl.Implicit && decl.Kind == outline.Method) {
 				continue // the name comes from elsewhere
 			}
 			for _, word := range outline.Words(decl.Name) {
-				if whole := spelledOut(word); whole != "" && !slices.Contains(outline.Words(file.Old.Text), word) && !strings.Contains(file.New.Text, "."+word+`"`) && !isHabit(in, word) {
+				if whole := spelledOut(word); whole != "" && !isUsual(use{file, word}) {
 					findings = append(findings, findingAt(file, decl, fmt.Sprintf("%s clips %q to %q", decl.Name, whole, word), "Spell the word out."))
 					break
 				}

@@ -43,6 +43,9 @@ func secretsIn(in *Input, file *gitsrc.File) (findings []report.Finding) {
 		}
 		return values
 	})
+	isFirebase := sync.OnceValue(func() bool {
+		return textdiff.HoldsAny(file.New.Text, ".firebaseapp.com", "mobilesdk_app_id", "google_app_id", "messagingsenderid")
+	})
 	reported, noted := 0, false
 	for _, hunk := range file.Hunks {
 		above := max(0, hunk.NewStart-1-armourLines)
@@ -54,7 +57,7 @@ func secretsIn(in *Input, file *gitsrc.File) (findings []report.Finding) {
 			}
 			reported = line
 			severity := criteria.MustFix
-			if servesTests(in, file, line) || isForShow(in, file, line, match) {
+			if servesTests(in, file, line) || isForShow(in, file, line, match, isFirebase) {
 				// A file of test vectors is one thing to know.
 				if noted || secret.IsTyped(value) {
 					continue
@@ -88,9 +91,9 @@ func servesTests(in *Input, file *gitsrc.File, line int) bool {
 }
 
 // isForShow reports whether a credential illustrates something, or is published by design.
-func isForShow(in *Input, file *gitsrc.File, line int, match secret.Match) bool {
+func isForShow(in *Input, file *gitsrc.File, line int, match secret.Match, isFirebase func() bool) bool {
 	if match.Kind == secret.GoogleKey {
-		return textdiff.HoldsAny(file.New.Text, ".firebaseapp.com", "mobilesdk_app_id", "google_app_id", "messagingsenderid")
+		return isFirebase()
 	}
 	if text := file.New.Line(line); match.Guessed && textdiff.HoldsAny(text, "apikey", "search") && !textdiff.HoldsAny(text, "admin", "write") {
 		const reach = 5

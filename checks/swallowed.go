@@ -24,8 +24,15 @@ var errorSwallowed = &Check{
 		isNew := in.novelty()
 		for file := range in.codeFiles() {
 			old, gains := marksOf(file.OldOutline, outline.Swallow), gainsMarks(file, outline.Swallow)
+			replacesOne := oncePerEdit(func(_ *index.File, replaced []int) bool {
+				return slices.ContainsFunc(old, func(was outline.Mark) bool {
+					_, found := slices.BinarySearch(replaced, was.Start)
+					return found
+				})
+			})
 			for _, mark := range marksOf(file.Outline, outline.Swallow) {
-				if isNewlySwallowed(file, mark, old, isNew) && gains && !isExplained(file, mark) {
+				isEmptied := !file.Adds(mark.Start) && textdiff.Touches(file.Hunks, mark.Start, mark.End)
+				if (isEmptied || isNew(file, mark.Start) && !replacesOne(file, mark.Start)) && gains && !isExplained(file, mark) {
 					findings = append(findings, report.Finding{
 						File: file.Path, Line: mark.Start, Message: "the error is dropped here, and nothing says why",
 						Fix: "Handle it, pass it on, or say in a comment why it does not matter.",
@@ -35,15 +42,6 @@ var errorSwallowed = &Check{
 		}
 		return findings
 	},
-}
-
-// isNewlySwallowed counts a handler that the change empties, as well as a new one.
-func isNewlySwallowed(file *index.File, mark outline.Mark, old []outline.Mark, isNew func(*index.File, int) bool) bool {
-	if !file.Adds(mark.Start) {
-		return textdiff.Touches(file.Hunks, mark.Start, mark.End)
-	}
-	replaced := replacedBy(file, mark.Start)
-	return isNew(file, mark.Start) && !slices.ContainsFunc(old, func(was outline.Mark) bool { return slices.Contains(replaced, was.Start) })
 }
 
 func isExplained(file *index.File, mark outline.Mark) bool {

@@ -93,7 +93,7 @@ func (f *testFate) wentEarlier(t *trace) bool {
 // doubt gives the reason why an unexplained deletion may be innocent, or "".
 func (f *testFate) doubt(t *trace) string {
 	switch {
-	case len(marksOver(t.file.OldOutline, t.test, outline.Skip)) > 0:
+	case countMarksOver(t.file.OldOutline, t.test, outline.Skip) > 0:
 		return "it was already skipped"
 	case f.hasHeir(t):
 		return "the new test checks only a part of that"

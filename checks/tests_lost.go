@@ -172,24 +172,27 @@ var testWeakened = &Check{
 }
 
 func gainedMarkers(file *index.File) (findings []report.Finding) {
+	respells := oncePerEdit(func(file *index.File, old []int) bool {
+		return slices.ContainsFunc(old, func(number int) bool {
+			return hasWord(file.Old.Line(number), " skip ") && !isCommentLine(file.OldOutline.Comments, number)
+		})
+	})
+	tests := testsOf(file.Outline)
 	for _, kinds := range [][]outline.MarkKind{{outline.Skip, outline.SkipIf}, {outline.Focus}} {
 		for _, mark := range marksOf(file.Outline, kinds...) {
 			line := mark.Start
 			for line < mark.End && !file.Adds(line) {
 				line++
 			}
-			respells := func(old int) bool {
-				return hasWord(file.Old.Line(old), " skip ") && mark.Kind != outline.Focus && !isCommentLine(file.OldOutline.Comments, old)
-			}
-			if !file.Adds(line) || file.OldOutline != nil && slices.ContainsFunc(replacedBy(file, line), respells) {
+			if !file.Adds(line) || file.OldOutline != nil && mark.Kind != outline.Focus && respells(file, line) {
 				continue
 			}
-			for _, test := range testsOf(file.Outline) {
+			for _, test := range tests {
 				if test.End < mark.Start || test.Start > mark.End {
 					continue
 				}
 				old := oldVersion(file, test)
-				if old == nil || len(marksOver(file.OldOutline, old, kinds...)) >= len(marksOver(file.Outline, test, kinds...)) {
+				if old == nil || countMarksOver(file.OldOutline, old, kinds...) >= countMarksOver(file.Outline, test, kinds...) {
 					continue
 				}
 				message := map[outline.MarkKind]string{

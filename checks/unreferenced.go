@@ -1,12 +1,12 @@
 package checks
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"review/criteria"
 	"review/gitsrc/index"
@@ -24,20 +24,22 @@ var newSymbolUnreferenced = &Check{
 	},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
-		uses := map[*index.File]map[string]int{}
+		uses := oncePer(func(file *index.File) map[string]int { return usesIn(file.New.Lines, file.Outline.Comments) })
+		assembles := oncePer(assembly)
+		usesAt := oncePer(func(other string) map[string]int {
+			lines := in.After.Lines(other)
+			return usesIn(lines, outline.Comments(other, strings.Join(lines, "\n")))
+		})
 		for file, decl := range in.newDecls() {
 			if decl.Implicit || (decl.Exported && decl.Owner != "") || isSample(file.Path) || strings.HasSuffix(file.Path, ".d.ts") || needsNoCallerInTest(file, decl) {
 				continue
 			}
-			if uses[file] == nil {
-				uses[file] = usesIn(file.New.Lines, file.Outline.Comments)
-			}
 			name := strings.Trim(decl.Name, "#$?!=")
 			own := usesIn([]string{file.New.Line(decl.Line)}, nil)[name]
-			if own == 0 || uses[file][name] > 1 || holdsImplicit(file.Outline, decl) || changesOwner(file, decl) || isKnownUnused(file, decl) {
+			if own == 0 || uses(file)[name] > 1 || holdsImplicit(file.Outline, decl) || changesOwner(file, decl) || isKnownUnused(file, decl) {
 				continue
 			}
-			if !isUsedElsewhere(in, file, name) && !isPublic(in, file, decl) && !mayBeHook(in, file, decl) && !isAssembled(file, name) && !isPasted(in, file, name, uses[file]) {
+			if !isUsedElsewhere(in, file, name, usesAt) && !isPublic(in, file, decl) && !mayBeHook(in, file, decl) && !assembles(file)(name) && !isPasted(in, file, name, uses(file)) {
 				findings = append(findings, findingAt(file, decl, "nothing refers to "+decl.Symbol(), "Use it, or delete it."))
 			}
 		}
@@ -109,20 +111,31 @@ func holdsImplicit(o *outline.Outline, decl *outline.Decl) bool {
 	})
 }
 
-// isAssembled reports whether the file may put a name together from its parts:
+var macroArgument = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b[A-Z][A-Z_\d]+\( *([^ ,()]+) *[,)]`) })
+
+// assembly returns a test of whether the file may put a name together from its parts:
 // by a C macro that is given the rest of it, or from a string that it opens with.
-func isAssembled(file *index.File, name string) bool {
-	words := outline.Words(name)
-	if len(words) < 2 || len(words[0]) >= len(name) {
-		return false
+func assembly(file *index.File) func(name string) bool {
+	isC, given := outline.Family(file.Path) == "c", wordSet{}
+	if isC {
+		for _, match := range macroArgument().FindAllStringSubmatch(file.New.Text, -1) {
+			given[match[1]] = true
+		}
 	}
-	rest := strings.TrimLeft(name[strings.Index(strings.ToLower(name), words[0])+len(words[0]):], "_")
-	pattern := "[\"'`]" + regexp.QuoteMeta(strings.TrimSuffix(name, rest)) + `(?:["'] *(?:[+%]|\. *\$)|[$#]?\{|%s)`
-	if outline.Family(file.Path) == "c" {
-		middle := rest[:max(0, strings.LastIndexByte(rest, '_'))]
-		pattern = `\b[A-Z][A-Z_\d]+\( *(?:` + regexp.QuoteMeta(rest) + "|" + regexp.QuoteMeta(cmp.Or(middle, rest)) + `) *[,)]`
+	opensString := oncePer(func(start string) bool {
+		return regexp.MustCompile("[\"'`]" + regexp.QuoteMeta(start) + `(?:["'] *(?:[+%]|\. *\$)|[$#]?\{|%s)`).MatchString(file.New.Text)
+	})
+	return func(name string) bool {
+		words := outline.Words(name)
+		if len(words) < 2 || len(words[0]) >= len(name) {
+			return false
+		}
+		rest := strings.TrimLeft(name[strings.Index(strings.ToLower(name), words[0])+len(words[0]):], "_")
+		if isC {
+			return given[rest] || given[rest[:max(0, strings.LastIndexByte(rest, '_'))]]
+		}
+		return opensString(strings.TrimSuffix(name, rest))
 	}
-	return regexp.MustCompile(pattern).MatchString(file.New.Text)
 }
 
 // isPasted reports whether a C macro, in any file, joins one of this file's
@@ -150,13 +163,10 @@ func isPasted(in *Input, file *index.File, name string, uses map[string]int) boo
 	return false
 }
 
-func isUsedElsewhere(in *Input, file *index.File, name string) bool {
+func isUsedElsewhere(in *Input, file *index.File, name string, usesAt func(path string) map[string]int) bool {
 	const most = 5 // a name in more files than this is not only in their comments
 	others := slices.DeleteFunc(in.After.Mentioning(name), func(other string) bool { return other == file.Path })
-	return len(others) > most || slices.ContainsFunc(others, func(other string) bool {
-		lines := in.After.Lines(other)
-		return usesIn(lines, outline.Comments(other, strings.Join(lines, "\n")))[name] > 0
-	})
+	return len(others) > most || slices.ContainsFunc(others, func(other string) bool { return usesAt(other)[name] > 0 })
 }
 
 // isPublic reports whether code outside the repository, or a framework, may use decl.
