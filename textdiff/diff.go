@@ -89,8 +89,9 @@ func anchors(before, after []string) []anchor {
 			tallies[line] = tally{t.inBefore, t.inAfter + 1, int32(i)}
 		}
 	}
-	var unique []anchor
-	var previous, runEnds []int // indexes into unique
+	most := min(len(tallies), len(after))
+	unique := make([]anchor, 0, most)
+	previous, runEnds := make([]int, 0, most), make([]int, 0, most) // indexes into unique
 	for i, line := range before {
 		t := tallies[line]
 		if t.inBefore != 1 || t.inAfter != 1 {

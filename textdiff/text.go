@@ -3,7 +3,9 @@
 package textdiff
 
 import (
+	"bytes"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -12,9 +14,11 @@ import (
 // Decode turns a file's bytes into the text that everything else reads: valid
 // UTF-8 with no byte order mark, and with LF line ends.
 func Decode(raw []byte) string {
-	// The decoder replaces bad bytes and so cannot fail.
-	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw)
-	return strings.ReplaceAll(string(text), "\r\n", "\n")
+	if !utf8.Valid(raw) || bytes.HasPrefix(raw, []byte("\uFEFF")) {
+		// The decoder replaces bad bytes and so cannot fail.
+		raw, _, _ = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw)
+	}
+	return strings.ReplaceAll(string(raw), "\r\n", "\n")
 }
 
 // Lines splits text into lines without their ends. A missing final newline
