@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Detached stands for the branch when HEAD is on none.
@@ -42,6 +43,31 @@ func (r *Repo) Branches() (Branches, error) {
 		branches.Current = shortName(strings.TrimSuffix(ref, "\n"))
 	}
 	return branches, nil
+}
+
+// Rename is a name that a local branch had until some second.
+type Rename struct {
+	Was, Now string
+	Until    time.Time
+}
+
+// Renames returns those that the branches' reflogs still record, oldest first.
+func (r *Repo) Renames() (renames []Rename, err error) {
+	out, err := r.git("log", "--walk-reflogs", "--glob=refs/heads", "--no-show-signature", "--date=unix", "--format=%gD %gs",
+		"--basic-regexp", "--grep-reflog=^Branch: ", "--")
+	copied := map[string]bool{} // the older entries of a copy are its original's
+	for line := range strings.Lines(out) {
+		entry, said, _ := strings.Cut(line, "} Branch: ")
+		ref, second, _ := strings.Cut(entry, "@{")
+		copied[ref] = copied[ref] || strings.HasPrefix(said, "copied ")
+		if names, renamed := strings.CutPrefix(said, "renamed "); renamed && !copied[ref] {
+			was, _, _ := strings.Cut(names, " ")
+			until, _ := strconv.ParseInt(second, 10, 64) // git wrote it
+			renames = append(renames, Rename{shortName(was), shortName(ref), time.Unix(until, 0)})
+		}
+	}
+	slices.SortStableFunc(renames, func(a, b Rename) int { return a.Until.Compare(b.Until) })
+	return renames, err
 }
 
 func shortName(ref string) string {

@@ -33,10 +33,14 @@ type Target struct {
 }
 
 // Choose completes a selection from what the person last chose for the branch,
-// then from the defaults: the branch checked out, against the trunk.
+// then from the defaults: the branch checked out, against the trunk. It first
+// moves the reviews of renamed branches.
 func Choose(repo *gitsrc.Repo, asked Selection) (Target, error) {
 	branches, err := repo.Branches()
 	if err != nil {
+		return Target{}, err
+	}
+	if err := StoreIn(repo.CommonDir).followRenames(repo, branches); err != nil {
 		return Target{}, err
 	}
 	target := Target{Selection: Selection{cmp.Or(asked.Branch, branches.Current), asked.Base, Scope(keyword(asked.Scope))}}
