@@ -74,7 +74,8 @@ func checkCargo(c *invocation) (found outcome, err error) {
 		}
 		found.Diagnostics, latest = slices.DeleteFunc(latest, func(d diagnostic) bool { return !deniedLint(d) }), c.readCargo(out.stdout)
 	}
-	if out.status != 0 && !slices.ContainsFunc(latest, func(d diagnostic) bool { return d.Severity == criteria.MustFix }) {
+	const doesNotBuild = 101 // a higher status is a signal's, and the list is cut short
+	if out.status > doesNotBuild || out.status != 0 && !slices.ContainsFunc(latest, func(d diagnostic) bool { return d.Severity == criteria.MustFix }) {
 		return found, fmt.Errorf("%w; `cargo fetch` and `cargo check` must work first", c.crash(out))
 	}
 	for _, d := range latest {

@@ -31,6 +31,8 @@ type invocation struct {
 	program string
 	env     []string
 	folder  *workspace.Folder
+	// printed, if set, answers every call in the program's place.
+	printed *output
 }
 
 // output is what a program printed, and its exit status.
@@ -41,6 +43,9 @@ type output struct {
 
 // exec runs the program in the unit's folder. Every exit status is an answer.
 func (c *invocation) exec(args ...string) (output, error) {
+	if c.printed != nil {
+		return *c.printed, nil
+	}
 	// Windows runs a batch file, as npm installs, through a shell that no quoting tames.
 	if line := strings.Join(args, " "); hasExtension(c.program, ".cmd", ".bat") && strings.ContainsAny(line, `&|<>^%!"`) {
 		return output{}, fmt.Errorf("%s cannot safely be given %s", filepath.Base(c.program), line)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -56,11 +57,7 @@ func (r *runner) run(ctx context.Context) report.Result {
 		found, err := r.outcomeOf(ctx, r.change.New, u)
 		r.explain(found, err)
 		for _, d := range found.Diagnostics {
-			finding := r.finding(d)
-			for finding.Line < d.LastLine && !onAddedLine(r.change, finding) {
-				finding.Line++
-			}
-			if onAddedLine(r.change, finding) {
+			if finding := r.place(d); onAddedLine(r.change, finding) {
 				r.result.Findings = append(r.result.Findings, finding)
 			} else if d.Reach != ownLine {
 				doubts[i] = append(doubts[i], d)
@@ -73,6 +70,22 @@ func (r *runner) run(ctx context.Context) report.Result {
 		}
 	}
 	return r.result
+}
+
+// place puts a diagnostic on the first of its lines that the change adds. An
+// error outside the repository, as in a standard library, has no place.
+func (r *runner) place(d diagnostic) report.Finding {
+	if d.Reach != ownLine && d.File != "" && !filepath.IsLocal(d.File) {
+		d.File, d.Line, d.Message = "", 0, fmt.Sprintf("%s:%d: %s", path.Base(d.File), d.Line, d.Message)
+	}
+	d.Line = max(d.Line, 0)
+	finding := r.finding(d)
+	if file := r.change.File(d.File); file != nil {
+		for finding.Line < min(d.LastLine, len(file.New.Lines)) && !onAddedLine(r.change, finding) {
+			finding.Line++
+		}
+	}
+	return finding
 }
 
 // explain records what a run could not do.
