@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"review/gitsrc"
 	"review/gitsrc/index"
 	"review/gitsrc/outline"
 	"review/report"
@@ -21,6 +22,19 @@ func (in *Input) codeFiles() iter.Seq[*index.File] {
 	return func(yield func(*index.File) bool) {
 		for _, file := range in.Files {
 			if outline.Language(file.Path) != "" && !outline.IsFixture(file.Path) && !yield(file) {
+				return
+			}
+		}
+	}
+}
+
+// textFiles yields each changed file that has text after the change, skipped or not.
+// Large texts are read one at a time, so callers should keep no part of them.
+func (in *Input) textFiles() iter.Seq[*gitsrc.File] {
+	return func(yield func(*gitsrc.File) bool) {
+		for _, file := range in.Change.Change.Files {
+			whole := *file
+			if whole.New = in.Whole(file.New); whole.New.Text != "" && !yield(&whole) {
 				return
 			}
 		}

@@ -21,7 +21,7 @@ var conflictMarker = &Check{
 	},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
-		for _, file := range in.Change.Change.Files {
+		for file := range in.textFiles() {
 			if !outline.IsFixture(file.Path) {
 				findings = append(findings, conflictsIn(in, file)...)
 			}

@@ -51,6 +51,18 @@ func TestWorkGrowsWithTheChange(t *testing.T) {
 	}
 }
 
+func TestLargeFilesAreStillRead(t *testing.T) {
+	const token = "ghp_" + "aB3dE9fG2hJ5kL8mN1pQ4rS7tU0vW6xY3zK"
+	filler := strings.Repeat(strings.Repeat("x", 1023)+"\n", 1024)
+	before := gittest.Files{"a.txt": "old " + token + "c\n" + filler}
+	after := gittest.Files{"a.txt": "moved " + token + "c\n" + filler + "<<<<<<< HEAD\nnew " + token + "d"}
+	for rule, line := range map[string]int{"conflict-marker": 1026, "secret-added": 1027} {
+		if found := findingsAfter(t, rule, before, after); len(found) != 1 || found[0].Line != line {
+			t.Errorf("%s: got %v", rule, found)
+		}
+	}
+}
+
 func repeated(files gittest.Files, times int) gittest.Files {
 	grown := gittest.Files{}
 	for path, text := range files {

@@ -18,10 +18,11 @@ func isInChange(in *Input, name string) bool {
 	if !isFileName(name) {
 		words = spellings(name)
 	}
-	holds := func(side *gitsrc.Side) bool {
+	holds := func(side gitsrc.Side) bool {
+		side = in.Whole(side)
 		return names(side.Path) || slices.ContainsFunc(words, func(word string) bool { return strings.Contains(side.Text, word) })
 	}
-	return slices.ContainsFunc(in.Change.Change.Files, func(file *gitsrc.File) bool { return holds(&file.New) || holds(&file.Old) })
+	return slices.ContainsFunc(in.Change.Change.Files, func(file *gitsrc.File) bool { return holds(file.New) || holds(file.Old) })
 }
 
 // isInRepository reports whether a name is in the tree or in recent history.
@@ -86,7 +87,7 @@ func isMentioned(in *Input, file string) bool {
 		}
 	}
 	words := strings.FieldsFunc(strings.TrimSuffix(name, path.Ext(name)), func(r rune) bool { return r == '.' || r == '-' })
-	if len(words) == 0 || slices.ContainsFunc(in.Change.Change.Files, func(changed *gitsrc.File) bool { return strings.Contains(changed.New.Text, file) }) {
+	if len(words) == 0 || slices.ContainsFunc(in.Change.Change.Files, func(changed *gitsrc.File) bool { return strings.Contains(in.Whole(changed.New).Text, file) }) {
 		return true
 	}
 	holders := in.Before.Mentioning(slices.MaxFunc(words, func(a, b string) int { return len(a) - len(b) }))

@@ -27,7 +27,7 @@ var secretAdded = &Check{
 	},
 	Run: func(in *Input) []report.Finding {
 		var findings []report.Finding
-		for _, file := range in.Change.Change.Files {
+		for file := range in.textFiles() {
 			findings = append(findings, secretsIn(in, file)...)
 		}
 		return findings
@@ -37,9 +37,9 @@ var secretAdded = &Check{
 func secretsIn(in *Input, file *gitsrc.File) (findings []report.Finding) {
 	const armourLines = 4 // a key's opening line and headers, which may be old
 	old := sync.OnceValue(func() map[string]bool {
-		values := map[string]bool{}
-		for _, match := range secret.Find(file.Old.Text) {
-			values[file.Old.Text[match.Start:match.End]] = true
+		text, values := in.Whole(file.Old).Text, map[string]bool{}
+		for _, match := range secret.Find(text) {
+			values[text[match.Start:match.End]] = true
 		}
 		return values
 	})
@@ -47,9 +47,11 @@ func secretsIn(in *Input, file *gitsrc.File) (findings []report.Finding) {
 		return textdiff.HoldsAny(file.New.Text, ".firebaseapp.com", "mobilesdk_app_id", "google_app_id", "messagingsenderid")
 	})
 	reported, noted := 0, false
+	start, passed := 0, 0 // bytes and lines, to slice the text and spare a copy
 	for _, hunk := range file.Hunks {
 		above := max(0, hunk.NewStart-1-armourLines)
-		text := strings.Join(file.New.Lines[above:hunk.NewEnd()-1], "\n")
+		start, passed = start+bytesIn(file.New.Lines[passed:above]), above
+		text := file.New.Text[start : start+max(0, bytesIn(file.New.Lines[above:hunk.NewEnd()-1])-1)]
 		for _, match := range secret.Find(text) {
 			line, value := above+match.Line, text[match.Start:match.End]
 			if line < hunk.NewStart || line == reported || old()[value] {
@@ -72,6 +74,14 @@ func secretsIn(in *Input, file *gitsrc.File) (findings []report.Finding) {
 		}
 	}
 	return findings
+}
+
+// bytesIn counts a line end for each line.
+func bytesIn(lines []string) (size int) {
+	for _, line := range lines {
+		size += len(line) + 1
+	}
+	return size
 }
 
 func maskedLine(line, value string) string {

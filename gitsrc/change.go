@@ -38,8 +38,8 @@ func (c *Change) File(path string) *File {
 	return c.Files[at]
 }
 
-// File is one changed file. A skipped text file has its lines and hunks too, as
-// secrets and conflict markers are looked for everywhere.
+// File is one changed file. A skipped text file has its hunks too, and its lines
+// unless they are Shelved, as secrets and conflict markers are looked for everywhere.
 type File struct {
 	// Path is the new path, or the old one of a deleted file.
 	Path     string
@@ -57,6 +57,9 @@ type Side struct {
 	Entry
 	Text  string // as textdiff.Decode reads it
 	Lines []string
+	// Shelved says that Text and Lines are left empty to save memory, as the file
+	// is skipped and over MaxFileBytes. Repo.Unshelve reads them again.
+	Shelved bool
 }
 
 // Line returns the text of a line, counting from 1, or "" if there is none.
@@ -85,7 +88,7 @@ func (s *Side) within(hunks []textdiff.Hunk, span func(textdiff.Hunk) (start, en
 	return func(yield func(int, string) bool) {
 		for _, hunk := range hunks {
 			for line, end := span(hunk); line < end; line++ {
-				if !yield(line, s.Lines[line-1]) {
+				if !yield(line, s.Line(line)) {
 					return
 				}
 			}

@@ -39,7 +39,10 @@ func (c *Change) load(pairs []pair) error {
 	group.SetLimit(min(1+len(pairs)/16, runtime.GOMAXPROCS(0)))
 	for i, p := range pairs {
 		group.Go(func() (err error) {
-			c.Files[i], err = c.loadFile(p)
+			if c.Files[i], err = c.loadFile(p); err == nil && c.Files[i].Skipped != "" {
+				c.Files[i].Old.shelve()
+				c.Files[i].New.shelve()
+			}
 			return err
 		})
 	}
@@ -95,6 +98,23 @@ func (c *Change) loadFile(p pair) (*File, error) {
 	}
 	file.Unread = file.Skipped != "" && !file.Deleted()
 	return file, nil
+}
+
+func (s *Side) shelve() {
+	if len(s.Text) > MaxFileBytes {
+		*s = Side{Entry: s.Entry, Shelved: true}
+		runtime.GC() // or the heap would grow to twice the size of such a text first
+	}
+}
+
+// Unshelve returns the side with its text.
+func (r *Repo) Unshelve(side Side) (_ Side, err error) {
+	if side.Shelved {
+		runtime.GC() // as in shelve, of the one read before
+		side.Shelved = false
+		_, err = r.fill(&side)
+	}
+	return side, err
 }
 
 // fill reads a side's text, unless it is binary or too large.

@@ -175,6 +175,13 @@ func TestLimits(t *testing.T) {
 			t.Errorf("%s: unread is %v", file.Path, file.Unread)
 		}
 	}
+	large := change.File("large").New
+	if large.Text != "" || large.Lines != nil {
+		t.Error("the text of a large file is kept")
+	}
+	if whole, err := change.Repo.Unshelve(large); err != nil || len(whole.Line(1)) != 2<<20 {
+		t.Errorf("read %d bytes again: %v", len(whole.Text), err)
+	}
 }
 
 func TestMerges(t *testing.T) {

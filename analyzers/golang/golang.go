@@ -160,6 +160,15 @@ func (r *review) run() (result report.Result) {
 		if !concernsGo(r.change.Change, file) {
 			continue
 		}
+		if path.Ext(file.Path) == ".go" || path.Ext(file.Old.Path) == ".go" { // however large, it is compiled
+			whole := *file
+			var oldErr, newErr error
+			whole.Old, oldErr = r.change.Repo.Unshelve(file.Old)
+			whole.New, newErr = r.change.Repo.Unshelve(file.New)
+			if file = &whole; oldErr != nil || newErr != nil {
+				return r.stopped(cmp.Or(oldErr, newErr))
+			}
+		}
 		touched[path.Dir(file.Path)] = append(touched[path.Dir(file.Path)], file)
 		if left := path.Dir(file.Old.Path); !file.Created() && left != path.Dir(file.Path) {
 			touched[left] = append(touched[left], file)

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"slices"
 	"time"
 
 	"review/cache"
@@ -29,22 +30,26 @@ type Options struct {
 	// Finished, if set, is called as each analyser ends, from its goroutine.
 	Finished func(name string, took time.Duration)
 
-	changed []*gitsrc.File
+	change *gitsrc.Change
 }
 
 // For returns the options for reviewing one change.
 func (o Options) For(change *gitsrc.Change) Options {
-	o.changed = change.Files
+	o.change = change
 	return o
 }
 
 // cacheDirFor returns "" if a changed file that the tool reads holds a
 // credential. The copy and the tool's cache then end with the run.
 func (o Options) cacheDirFor(need Need) string {
-	for _, file := range o.changed {
-		if need.Selects(file.Path) && len(secret.Find(file.New.Text))+len(secret.Find(file.Old.Text)) > 0 {
-			return ""
-		}
+	mayHoldOne := func(side gitsrc.Side) bool {
+		side, err := o.change.Repo.Unshelve(side)
+		return err != nil || len(secret.Find(side.Text)) > 0
+	}
+	if o.change != nil && slices.ContainsFunc(o.change.Files, func(file *gitsrc.File) bool {
+		return need.Selects(file.Path) && (mayHoldOne(file.New) || mayHoldOne(file.Old))
+	}) {
+		return ""
 	}
 	return o.CacheDir
 }

@@ -75,6 +75,14 @@ func (c *Change) File(path string) *File {
 	return c.Files[at]
 }
 
+// Whole returns a side with its text, even if that is shelved. If it cannot be
+// read, Library.Err says so.
+func (c *Change) Whole(side gitsrc.Side) gitsrc.Side {
+	side, err := c.Repo.Unshelve(side)
+	c.Library.fail(err)
+	return side
+}
+
 func (f *File) compareDecls() {
 	reversed := make([]textdiff.Hunk, len(f.Hunks))
 	for i, h := range f.Hunks {

@@ -42,7 +42,8 @@ func (s Side) Of(file *gitsrc.File) *gitsrc.Side {
 // path leads out of the repository.
 func version(change *gitsrc.Change, side Side, name string) (*gitsrc.Side, error) {
 	if file := ChangedFile(change, name); file != nil && side.Of(file).Mode != gitsrc.Absent {
-		return side.Of(file), nil
+		whole, err := change.Repo.Unshelve(*side.Of(file))
+		return &whole, err
 	}
 	tree := change.New
 	if side == Old {

@@ -78,7 +78,8 @@ func summarise(file *gitsrc.File) fileSummary {
 
 func fitsPage(file *gitsrc.File) bool {
 	added, removed := file.Counts()
-	return max(len(file.Old.Text), len(file.New.Text)) <= gitsrc.MaxFileBytes && added+removed <= maxShownLines
+	return !file.Old.Shelved && !file.New.Shelved &&
+		max(len(file.Old.Text), len(file.New.Text)) <= gitsrc.MaxFileBytes && added+removed <= maxShownLines
 }
 
 // fileView holds both sides whole, so that the page can colour comments and
