@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"review/cache"
-	"review/criteria"
 	"review/jobs/answer"
 	"review/jobs/evidence"
 	"review/jobs/provider"
@@ -163,12 +162,4 @@ func ruleIDs(p packet) []string {
 		}
 	}
 	return ids
-}
-
-// citedRules returns the rules that the findings cite, in the criteria's order.
-func (r *run) citedRules(findings []claim) *criteria.Set {
-	uncited := func(rule criteria.Rule) bool {
-		return !slices.ContainsFunc(findings, func(c claim) bool { return c.Rule == rule.ID })
-	}
-	return &criteria.Set{Rules: slices.DeleteFunc(slices.Clone(r.Criteria.Rules), uncited)}
 }

@@ -76,6 +76,17 @@ func FuzzQuoted(f *testing.F) {
 	})
 }
 
+func TestTheVerifierReadsTheGuidanceThatTheFinderDid(t *testing.T) {
+	r := calcRig(t)
+	r.options.Criteria = must(criteria.Load([]criteria.File{{Path: "money.md", Text: "paths: calc.go\n\nAmounts are always halved exactly.\n"}}))
+	r.script = spotting(bug("n / 3"))
+	r.review()
+	r.wantRequests(2)
+	if system := r.sent[1].System; !strings.Contains(system, "halved exactly") || strings.Contains(system, "Python: ") || strings.Contains(system, "Read every changed line") {
+		t.Error(system)
+	}
+}
+
 func TestAFaultIsNotReportedAgainWhereItsCodeIsCalled(t *testing.T) {
 	const cause = "The loop never removes the first waiter, so draining any queue spins forever."
 	padding := strings.Repeat("\tstep(\"and on and on and on and on and on and on\")\n", 220)

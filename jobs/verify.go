@@ -112,3 +112,16 @@ func (r *run) verifyRequest(p packet, claims []claim) provider.Request {
 		Schema: answer.VerdictsSchema(),
 	}
 }
+
+// citedRules returns the rules that the findings cite, in the criteria's order, and
+// the guidance for their files, less the job's own word on how to search.
+func (r *run) citedRules(findings []claim) *criteria.Set {
+	uncited := func(rule criteria.Rule) bool {
+		return !slices.ContainsFunc(findings, func(c claim) bool { return c.Rule == rule.ID })
+	}
+	unused := func(guidance criteria.Guidance) bool {
+		same := func(other criteria.Guidance) bool { return other.Name == guidance.Name }
+		return guidance.Name == guidance.Job || !slices.ContainsFunc(findings, func(c claim) bool { return slices.ContainsFunc(c.item.rules.Guidance, same) })
+	}
+	return &criteria.Set{Rules: slices.DeleteFunc(slices.Clone(r.Criteria.Rules), uncited), Guidance: slices.DeleteFunc(slices.Clone(r.Criteria.Guidance), unused)}
+}
