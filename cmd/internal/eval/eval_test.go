@@ -172,3 +172,18 @@ func FuzzParseArchive(f *testing.F) {
 		}
 	})
 }
+
+func TestTheRegressionsLoadUnderTheirCommits(t *testing.T) {
+	rules := isolate(t)
+	for file, count := range map[string]int{"fixed-in-place.json": 39, "fixed-elsewhere.json": 20} {
+		cases, err := Load(filepath.Join("..", "..", "..", "testdata", "regressions", file), rules)
+		if err != nil || len(cases) != count {
+			t.Fatalf("%s has %d cases: %v", file, len(cases), err)
+		}
+		for _, c := range cases {
+			if _, head, _ := strings.Cut(c.revision, ".."); c.Name != c.repository+"@"+head[:8] || len(c.Labels) != 1 || c.Labels[0].First == 0 {
+				t.Errorf("%s: %+v", file, c)
+			}
+		}
+	}
+}

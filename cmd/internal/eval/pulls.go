@@ -38,6 +38,9 @@ func parsePulls(raw []byte) ([]*Case, error) {
 			return nil, fmt.Errorf("pull request %d of the list needs a repo (owner/name), a base and a head", i+1)
 		}
 		c := &Case{Name: fmt.Sprint(p.Repo, "#", p.PR), Jobs: jobs, repository: p.Repo, revision: p.Base + ".." + p.Head}
+		if p.PR == 0 {
+			c.Name = fmt.Sprintf("%s@%.8s", p.Repo, p.Head)
+		}
 		for _, comment := range p.Positives {
 			first, last := min(comment.FromLine, comment.ToLine), max(comment.FromLine, comment.ToLine)
 			if first == 0 {
