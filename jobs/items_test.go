@@ -136,6 +136,14 @@ func TestAFieldsTypeTellsWhoseMethodIsCalled(t *testing.T) {
 	edited(t, base, "a.go", "(1)", "(-1)").wantShown([]string{"lookUp(n)"}, []string{"unrelated"})
 }
 
+func TestAnInterfacesMethodIsShownWithItsImplementation(t *testing.T) {
+	edited(t, gittest.Files{
+		"a.go":    "package a\n\ntype Client struct {\n\tlink Linker\n}\n\nfunc (c *Client) Send() {\n\tc.link.openStream(1)\n}\n",
+		"face.go": "package a\n\ntype Linker interface {\n\topenStream(n int)\n}\n",
+		"tcp.go":  "package a\n\nfunc (t *TCP) openStream(n int) { dial(n) }\n",
+	}, "a.go", "(1)", "(-1)").wantShown([]string{"dial(n)"}, nil)
+}
+
 func TestALocalOrALibrarysMethodIsNotLookedUp(t *testing.T) {
 	edited(t, gittest.Files{
 		"Send.java":  "class Send {\n  void run(List<String> names) {\n    boolean isGzip = names.size() > 1;\n  }\n}\n",

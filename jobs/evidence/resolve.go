@@ -225,7 +225,7 @@ func nearest(files []string, limit int, score func(file string) int) []string {
 }
 
 // resolve returns the declarations that u most likely means, with their score.
-func (s *Source) resolve(p place, u use) (best []index.Ref, score int) {
+func (s *Source) resolve(p place, u use) ([]index.Ref, int) {
 	refs := s.candidates(p, u.name)
 	if len(refs) >= maxDeclaringFiles && u.qualifier != "" { // the right one may not be among the nearest
 		for _, ref := range s.After.Decls(p.typeFiles, func(decl *outline.Decl) bool { return decl.Name == u.name }) {
@@ -234,8 +234,24 @@ func (s *Source) resolve(p place, u use) (best []index.Ref, score int) {
 			}
 		}
 	}
+	return p.likeliest(u, refs, len(refs) == 1)
+}
+
+// implementation returns the one method that most likely runs when u calls an
+// interface's, if there is one.
+func (s *Source) implementation(p place, u use) []index.Ref {
+	bodies := slices.DeleteFunc(slices.Clone(s.candidates(p, u.name)), isAbstract)
+	if best, _ := p.likeliest(u, bodies, len(bodies) == 1); len(best) == 1 {
+		return best
+	}
+	return nil
+}
+
+func isAbstract(ref index.Ref) bool { return ref.IsFunc() && ref.Body == 0 }
+
+func (p place) likeliest(u use, refs []index.Ref, unique bool) (best []index.Ref, score int) {
 	for _, ref := range refs {
-		switch likelihood := p.likelihood(u, ref, len(refs) == 1); {
+		switch likelihood := p.likelihood(u, ref, unique); {
 		case likelihood > score:
 			best, score = []index.Ref{ref}, likelihood
 		case likelihood == score && score > 0:

@@ -102,7 +102,9 @@ func (s *Source) ranked(p place, edit Edit, uses []use, weights map[use]int) []i
 		if len(meant) > maxAmbiguous || likelihood < hinted && slices.Contains(libraryMethods, u.name) {
 			continue
 		}
-		if u.called && len(meant) == 1 {
+		if len(meant) > 0 && !slices.ContainsFunc(meant, func(ref index.Ref) bool { return !isAbstract(ref) }) && !slices.Contains(libraryMethods, u.name) {
+			meant = append(meant, s.implementation(p, u)...)
+		} else if u.called && len(meant) == 1 {
 			meant = append(constructorsOf(meant[0]), meant[0])
 		}
 		for _, ref := range meant {
