@@ -32,9 +32,9 @@ var messageNamesUnknown = &Check{
 			return nil
 		}
 		changed := sync.OnceValue(func() []changedName { return changedNames(in) })
-		for _, m := range mentionsIn(in.Message) {
-			if len(unknown) == mostNamed || isInChange(in, m.name) {
-				continue
+		for _, m := range notInChange(in, mentionsIn(in.Message)) {
+			if len(unknown) == mostNamed {
+				break
 			}
 			near, same := nearestName(m.name, changed())
 			if !same && (m.claimed || near != "") && !isInRepository(in, m.name) {

@@ -11,18 +11,28 @@ import (
 	"review/gitsrc/outline"
 )
 
-// isInChange reports whether the changed files hold a name. That settles most,
+// notInChange returns the mentions that no changed file holds. That leaves few,
 // so that most messages load no index.
-func isInChange(in *Input, name string) bool {
-	names, words := pathMatcher(name), []string{name}
-	if !isFileName(name) {
-		words = spellings(name)
+func notInChange(in *Input, mentions []mention) []mention {
+	heldBy := map[string]func(gitsrc.Side) bool{}
+	for _, m := range mentions {
+		names, words := pathMatcher(m.name), []string{m.name}
+		if !isFileName(m.name) {
+			words = spellings(m.name)
+		}
+		heldBy[m.name] = func(side gitsrc.Side) bool {
+			return names(side.Path) || slices.ContainsFunc(words, func(word string) bool { return strings.Contains(side.Text, word) })
+		}
 	}
-	holds := func(side gitsrc.Side) bool {
-		side = in.Whole(side)
-		return names(side.Path) || slices.ContainsFunc(words, func(word string) bool { return strings.Contains(side.Text, word) })
+	for _, file := range in.Change.Change.Files {
+		for _, side := range []gitsrc.Side{file.New, file.Old} {
+			if len(mentions) > 0 { // a shelved file is read once for them all
+				side = in.Whole(side)
+				mentions = slices.DeleteFunc(mentions, func(m mention) bool { return heldBy[m.name](side) })
+			}
+		}
 	}
-	return slices.ContainsFunc(in.Change.Change.Files, func(file *gitsrc.File) bool { return holds(file.New) || holds(file.Old) })
+	return mentions
 }
 
 // isInRepository reports whether a name is in the tree or in recent history.

@@ -158,6 +158,25 @@ func TestAnEditToACommentBringsNoCalleesOrCallers(t *testing.T) {
 	}, "a.go", "up", "down").wantShown([]string{"rounds down"}, []string{"unrelated"})
 }
 
+func TestCodeThatLooksLikeACommentIsCode(t *testing.T) {
+	base := gittest.Files{
+		"a.js": "import { rateOf } from './b'\n\nexport function price(id) {\n  /** @type {number} */ const rate = rateOf(id, 1)\n  return 5\n    * rate\n}\n",
+		"b.js": "export function rateOf(id, day) { return lookUp(day) }\n",
+		"c.js": "import { price } from './a'\n\nfunction bill() {\n  /** @type {number} */ const due = price(2)\n}\n",
+	}
+	t.Run("after one", func(t *testing.T) {
+		edited(t, base, "a.js", "(id, 1)", "(1, id)").wantShown([]string{"lookUp(day)", "price(2)"}, nil)
+	})
+	t.Run("a product", func(t *testing.T) { edited(t, base, "a.js", "    * rate\n", "").wantShown([]string{"price(2)"}, nil) })
+}
+
+func TestTheReadersOfARemovedLastFieldAreShown(t *testing.T) {
+	edited(t, gittest.Files{
+		"user.py": "class User:\n    name: str\n    email: str\n\n\nclass Team:\n    size: int\n",
+		"mail.py": "from user import User\n\ndef mail(u: User):\n    send(u.email)\n\ndef greet(u: User):\n    unrelated(u.name)\n",
+	}, "user.py", "    email: str\n", "").wantShown([]string{"send(u.email)"}, []string{"unrelated"})
+}
+
 func TestATagUsesItsComponent(t *testing.T) {
 	edited(t, gittest.Files{
 		"Dock.tsx": "export function HomeDock({ open }) {\n  return open ? 1 : 0\n}\n",

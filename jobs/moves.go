@@ -15,7 +15,7 @@ const predecessorBytes = 4 << 10
 // its words, so that what a move or a merger loses can be seen, and what it
 // only carries along is not taken for new.
 func showPredecessors(source *evidence.Source, files []*index.File, items []*item) {
-	const fewestWords = 5
+	const fewestWords, mostAdders = 5, 64
 	var deleted []evidence.Excerpt
 	for _, file := range files {
 		deleted = append(deleted, source.Unreplaced(file)...)
@@ -27,18 +27,24 @@ func showPredecessors(source *evidence.Source, files []*index.File, items []*ite
 	for _, old := range deleted {
 		words := wordsOf(old, evidence.Removed)
 		var heir *item
-		shared := map[*item]int{}
+		votes := map[*item]int{}
 		for _, word := range words {
+			if len(adders[word]) > mostAdders { // it points to no one
+				continue
+			}
 			for _, it := range adders[word] {
-				if shared[it]++; shared[it] > shared[heir] {
+				if votes[it]++; votes[it] > votes[heir] {
 					heir = it
 				}
 			}
 		}
-		if shared[heir] < fewestWords || 3*shared[heir] < 2*len(words) {
+		if heir == nil {
 			continue
 		}
-		if old.Role = "deleted"; repeats(heir, old) {
+		if shared := countShared(words, wordsOf(heir.Excerpt, evidence.Added)); shared < fewestWords || 3*shared < 2*len(words) {
+			continue
+		}
+		if old.Role = "deleted"; isCopy(heir, old) {
 			old.Role, old.Lines = "moved unchanged", old.Lines[:1]
 		}
 		predecessors[heir] = append(predecessors[heir], old)
@@ -48,8 +54,8 @@ func showPredecessors(source *evidence.Source, files []*index.File, items []*ite
 	}
 }
 
-// repeats reports whether an item ends in the very lines of a deleted function.
-func repeats(it *item, old evidence.Excerpt) bool {
+// isCopy reports whether an item ends in the very lines of a deleted function.
+func isCopy(it *item, old evidence.Excerpt) bool {
 	return slices.EqualFunc(it.Lines[max(len(it.Lines)-len(old.Lines), 0):], old.Lines, func(a, b evidence.Line) bool { return a.Text == b.Text })
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"review/criteria"
 	"review/gitsrc/outline"
+	"review/jobs/evidence"
 	"review/report"
 )
 
@@ -62,6 +63,17 @@ type sourced struct {
 	item *item
 }
 
+// repeats reports whether a finding says what root does, on lines that call or
+// describe root's item.
+func (f sourced) repeats(root sourced) bool {
+	name := root.Symbol[strings.LastIndexByte(root.Symbol, '.')+1:]
+	uses := func(line evidence.Line) bool {
+		return f.Line <= line.Number && line.Number <= max(f.Line, f.EndLine) && name != "" && outline.Mentions(line.Text, name)
+	}
+	return f.item.record.Packet != root.item.record.Packet && root.Severity.AtLeast(f.Severity) &&
+		(isManual(f.File) || slices.ContainsFunc(f.item.Lines, uses)) && alike(f.Message, root.Message)
+}
+
 // withoutRepeats parts off the findings that report, where code is called or
 // described, a fault that is also reported in that code. Within a packet the
 // verifier sees both; across packets nothing else does.
@@ -76,7 +88,7 @@ func withoutRepeats(findings []sourced) (kept, repeats []report.Finding) {
 		for _, shown := range f.item.context {
 			for _, at := range byItem[nameOf(shown)] {
 				root := findings[at]
-				if !gone[i] && !gone[at] && root.item.record.Packet != f.item.record.Packet && root.Severity.AtLeast(f.Severity) && alike(f.Message, root.Message) {
+				if !gone[i] && !gone[at] && f.repeats(root) {
 					gone[i], repeats = true, append(repeats, repeating(f.Finding, root.Finding))
 				}
 			}
@@ -123,7 +135,9 @@ func oneCause(said, other report.Finding) bool {
 	case "wasteful":
 		return sameLine && otherIs("duplicate-body", "go-build", "ruff/F", "tsc/", "cargo/")
 	case "unsupported-claim", "overreaches": // the fault is right under the promise that it breaks
-		return other.Job == criteria.Defects && said.Line <= other.Line && other.Line <= max(said.Line, said.EndLine)+1
+		const fewestWords = 4
+		shared, _ := sharedWords(said.Message, other.Message)
+		return other.Job == criteria.Defects && said.Line <= other.Line && other.Line <= max(said.Line, said.EndLine)+1 && shared >= fewestWords
 	case "stale":
 		return sameLine && otherIs("wrong-logic", "misleads")
 	case "wrong-logic", "nil-or-bounds", "resource-leak", "race", "breaks-a-caller":
@@ -138,9 +152,24 @@ func oneCause(said, other report.Finding) bool {
 // words. Short ones say too little to judge by.
 func alike(a, b string) bool {
 	const fewestWords = 6
+	shared, of := sharedWords(a, b)
+	return shared >= fewestWords && 5*shared >= 2*of
+}
+
+// sharedWords counts the telling words that two messages share, and those of the shorter.
+func sharedWords(a, b string) (shared, of int) {
 	ours, theirs := tellingWords(a), tellingWords(b)
-	shared := len(slices.DeleteFunc(slices.Clone(ours), func(word string) bool { return !slices.Contains(theirs, word) }))
-	return shared >= fewestWords && 5*shared >= 2*min(len(ours), len(theirs))
+	return countShared(ours, theirs), min(len(ours), len(theirs))
+}
+
+// countShared counts the words that are in a sorted list too.
+func countShared(words, sorted []string) (shared int) {
+	for _, word := range words {
+		if _, found := slices.BinarySearch(sorted, word); found {
+			shared++
+		}
+	}
+	return shared
 }
 
 // tellingWords returns a text's longer words, sorted, each once.

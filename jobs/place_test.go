@@ -96,7 +96,7 @@ func TestAFaultIsNotReportedAgainWhereItsCodeIsCalled(t *testing.T) {
 		"b.go": "package a\n\nfunc drainQueue() {\n" + padding + "\tfor waiting() {\n\t}\n}\n",
 	})
 	atCall, atRoot, other := bug("\tdrainQueue()"), bug("for waiting()"), bug("flush(nil)")
-	atCall.Message, atRoot.Message, other.Message = "Stop now hangs. "+cause, cause, "Flushing dereferences the missing writer, which panics whenever anything stops."
+	atCall.Message, atRoot.Message, other.Message = "Stop now hangs. "+cause, cause, "Here too: "+cause
 	r.script = spotting(atCall, atRoot, other)
 	result := r.review()
 	r.wantFindings(result.Findings, "a.go:5 must-fix wrong-logic", "b.go:224 must-fix wrong-logic verified")
@@ -130,8 +130,8 @@ func TestOneCauseIsReportedOnce(t *testing.T) {
 			"race",
 		},
 		{finding("defects", "race", criteria.MustFix, 2, unguarded), finding("defects", "race", criteria.MustFix, 7, unguarded), "race race"},
-		{finding("claims", "unsupported-claim", criteria.Consider, 2, "Not safe."), finding("defects", "race", criteria.MustFix, 3, unguarded), "race"},
-		{finding("claims", "unsupported-claim", criteria.Consider, 2, "Not fast."), finding("defects", "race", criteria.MustFix, 9, unguarded), "race unsupported-claim"},
+		{finding("claims", "unsupported-claim", criteria.Consider, 2, "Concurrent callers write shared state."), finding("defects", "race", criteria.MustFix, 3, unguarded), "race"},
+		{finding("claims", "unsupported-claim", criteria.Consider, 2, "Not fast."), finding("defects", "race", criteria.MustFix, 3, unguarded), "race unsupported-claim"},
 	} {
 		result := report.Result{Findings: []report.Finding{test.a, test.b}}
 		ReportOnce(&result)

@@ -56,7 +56,7 @@ func (e Edit) altered() []*outline.Decl {
 		decls = nil
 		for _, line := range e.Lines {
 			// What only gains lines, as a type gains a field, breaks no user.
-			if decl := e.File.Outline.At(line.Number); line.Mark == Removed && decl != nil && !decl.IsFunc() {
+			if decl := e.holder(line); line.Mark == Removed && decl != nil && !decl.IsFunc() {
 				decls = append(decls, decl)
 			}
 		}
@@ -64,6 +64,16 @@ func (e Edit) altered() []*outline.Decl {
 	return slices.DeleteFunc(slices.Compact(decls), func(decl *outline.Decl) bool {
 		return decl.Kind == outline.Test || slices.Contains(e.File.Declared, decl)
 	})
+}
+
+// holder returns the declaration that a removed line was in. An indented one
+// belongs with what is above it, even if no line of that follows.
+func (e Edit) holder(removed Line) *outline.Decl {
+	decl := e.File.Outline.At(removed.Number)
+	if (decl == nil || decl.DocStart == removed.Number) && indentOf(removed.Text) > indentOf(e.File.New.Line(removed.Number)) {
+		return e.File.Outline.At(removed.Number - 1)
+	}
+	return decl
 }
 
 func (s *Source) subjectOf(edit Edit, decl *outline.Decl) subject {
@@ -78,10 +88,11 @@ func (s *Source) subjectOf(edit Edit, decl *outline.Decl) subject {
 func (e Edit) alteredMembers(decl *outline.Decl) map[string]bool {
 	var removed []string
 	for _, line := range e.Lines {
-		if line.Mark == Removed && line.Number == decl.Line {
+		switch {
+		case line.Mark != Removed || e.holder(line) != decl:
+		case line.Number == decl.Line:
 			return nil
-		}
-		if line.Mark == Removed && decl.Line < line.Number && line.Number <= decl.End {
+		case line.Number > decl.Line:
 			removed = append(removed, line.Text)
 		}
 	}
@@ -142,10 +153,10 @@ func (s *Source) usersOf(target subject) []Excerpt {
 
 func (s *Source) usersIn(p place, target subject) []Excerpt {
 	lines := s.Lines(s.After, p.path)
-	functions, comments := functionsByLine(p.outline, len(lines)), commentLines(p.outline)
+	functions := functionsByLine(p.outline, len(lines))
 	var users []Excerpt
 	for number := 1; number <= len(lines) && len(users) < maxCallers; number++ {
-		if !strings.Contains(lines[number-1], target.Name) || comments[number] {
+		if !strings.Contains(lines[number-1], target.Name) || isComment(p.outline, number, lines[number-1]) {
 			continue
 		}
 		function, around := functions[number], p.outline.At(number)

@@ -7,7 +7,6 @@ import (
 	"unicode"
 
 	"review/gitsrc/index"
-	"review/gitsrc/outline"
 )
 
 const maxMemberLines = 24
@@ -18,8 +17,8 @@ const maxMemberLines = 24
 func (s *Source) membersOf(ref index.Ref, members map[string]bool, edit Edit) Excerpt {
 	lines := s.Lines(s.After, ref.Path)
 	functions := functionsByLine(ref.Outline, len(lines))
-	comments := commentLines(ref.Outline)
-	indent := memberIndent(ref.Decl, lines, comments)
+	comment := func(line int) bool { return isComment(ref.Outline, line, lines[line-1]) }
+	indent := memberIndent(ref, lines)
 	inUse := func(name string) bool {
 		qualified, used := members[name]
 		return qualified || used && edit.Function != nil && edit.Function.Owner == ref.Name && slices.Contains(ref.Outline.Fields, ref.Name+"."+name)
@@ -30,12 +29,12 @@ func (s *Source) membersOf(ref index.Ref, members map[string]bool, edit Edit) Ex
 		in := functions[line]
 		declares := in == nil && indentOf(target) <= indent
 		sets := in != nil && constructed(ref.Path, in) == ref.Name && assigns && !strings.Contains(target, "(")
-		if comments[line] || !declares && !sets {
+		if !declares && !sets || comment(line) {
 			continue
 		}
 		for u := range usesIn(target) {
 			if inUse(u.name) && !edit.shows(ref.Path, line) {
-				if wanted[line] = true; comments[line-1] && strings.TrimSpace(lines[line-2]) != "*/" {
+				if wanted[line] = true; comment(line-1) && strings.TrimSpace(lines[line-2]) != "*/" {
 					wanted[line-1] = true
 				}
 			}
@@ -47,23 +46,12 @@ func (s *Source) membersOf(ref index.Ref, members map[string]bool, edit Edit) Ex
 	return Excerpt{Path: ref.Path, Symbol: ref.Symbol(), Lines: pick(lines, ref.Line, ref.End, func(line int) bool { return wanted[line] })}
 }
 
-// commentLines marks the lines that hold nothing but comment.
-func commentLines(o *outline.Outline) map[int]bool {
-	lines := map[int]bool{}
-	for i := 0; o != nil && i < len(o.Comments); i++ {
-		for line := o.Comments[i].Start; line <= o.Comments[i].End; line++ {
-			lines[line] = !o.Comments[i].Trailing
-		}
-	}
-	return lines
-}
-
 // memberIndent is the indentation of a type's own members, labels apart.
-func memberIndent(decl *outline.Decl, lines []string, comments map[int]bool) int {
+func memberIndent(ref index.Ref, lines []string) int {
 	least := math.MaxInt
-	for line := decl.Line + 1; line <= min(decl.End, len(lines)); line++ {
+	for line := ref.Line + 1; line <= min(ref.End, len(lines)); line++ {
 		text := lines[line-1]
-		if code := withoutComment(text); code != "" && !comments[line] && indentOf(text) > indentOf(lines[decl.Line-1]) && !strings.HasSuffix(code, ":") {
+		if code := withoutComment(text); code != "" && !isComment(ref.Outline, line, text) && indentOf(text) > indentOf(lines[ref.Line-1]) && !strings.HasSuffix(code, ":") {
 			least = min(least, indentOf(text))
 		}
 	}

@@ -62,14 +62,6 @@ func withoutStrings(line string) string {
 	return strings.Join(parts, `"`)
 }
 
-func withoutComment(line string) string {
-	line = " " + strings.TrimSpace(line)
-	for _, marker := range []string{" // ", " # ", " /// ", " /*"} {
-		line, _, _ = strings.Cut(line, marker)
-	}
-	return strings.TrimSpace(line)
-}
-
 // place is where names are used.
 type place struct {
 	path    string

@@ -67,17 +67,6 @@ func (s *Source) Used(edit Edit) []Excerpt {
 	return excerpts
 }
 
-// code returns an edit's lines without those that are all comment.
-func (e Edit) code() []Line {
-	comments := commentLines(e.File.Outline)
-	return slices.DeleteFunc(slices.Clone(e.Lines), func(line Line) bool {
-		if text := withoutComment(line.Text); line.Mark == Removed {
-			return text == "" || text == "*" || text == "*/" || strings.HasPrefix(text, "* ")
-		}
-		return comments[line.Number]
-	})
-}
-
 // reach is how many lines from a change a name may be used and bear on it.
 func (e Edit) reach() int {
 	switch around := e.File.Outline.At(e.Lines[0].Number); {

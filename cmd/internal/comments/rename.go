@@ -3,6 +3,7 @@ package comments
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"maps"
 	"strings"
@@ -28,7 +29,11 @@ func (s Store) followRenames(repo *gitsrc.Repo, branches gitsrc.Branches) error 
 		reviews := tx.Bucket(reviewsBucket)
 		return reviews.ForEachBucket(func(branch []byte) error {
 			stored, err := readReview(reviews.Bucket(branch))
-			if name := nameNow(string(branch), stored.Updated, renames, branches); name != string(branch) {
+			first := Post{Created: stored.Updated}
+			if _, saved := reviews.Bucket(branch).Bucket(commentsBucket).Cursor().First(); saved != nil {
+				err = errors.Join(err, json.Unmarshal(saved, &first))
+			}
+			if name := nameNow(string(branch), first.Created, stored.Updated, renames, branches); name != string(branch) {
 				moves[string(branch)] = name
 			}
 			return err
@@ -47,20 +52,16 @@ func (s Store) followRenames(repo *gitsrc.Repo, branches gitsrc.Branches) error 
 }
 
 // nameNow follows the branch that had a name when its review was last written.
-// If no branch has the name, a later write, such as a reply, was for the last that did.
-func nameNow(name string, written time.Time, renames []gitsrc.Rename, branches gitsrc.Branches) string {
+// If no branch has the name, a later write, such as a reply, was for the branch
+// that had it when the review began, which may since have been deleted.
+func nameNow(name string, begun, written time.Time, renames []gitsrc.Rename, branches gitsrc.Branches) string {
 	_, inUse := branches.Ref(name)
-	found := name
 	for _, rename := range renames {
-		switch {
-		case rename.Was != name:
-		case rename.Until.After(written):
+		if rename.Was == name && (rename.Until.After(written) || !inUse && name != branches.Current && !begun.After(rename.Until)) {
 			return rename.Now
-		case !inUse && name != branches.Current:
-			found = rename.Now
 		}
 	}
-	return found
+	return name
 }
 
 // move takes all the reviews out before it puts any back, as branches may swap names.

@@ -72,3 +72,20 @@ func TestReviewFollowsItsBranch(t *testing.T) {
 		})
 	}
 }
+
+func TestADeletedBranchKeepsItsReviewFromAnEarlierNamesake(t *testing.T) {
+	t.Parallel()
+	b := newBranch(t)
+	b.Git("branch", "-m", "topic", "earlier")
+	time.Sleep(time.Second) // the reflog counts in seconds
+	b.Git("switch", "-qc", "topic")
+	b.add(Draft{File: "a.txt", Line: 21})
+	b.Git("switch", "-q", "earlier")
+	b.Git("branch", "-D", "topic")
+	if _, err := Choose(b.Open(), Selection{}); err != nil {
+		t.Fatal(err)
+	}
+	if threads := b.notes().Threads; len(threads) != 1 {
+		t.Errorf("topic has %+v", threads)
+	}
+}
