@@ -131,7 +131,7 @@ var unseenFailure = sync.OnceValue(func() *regexp.Regexp {
 // a mock's arguments, a deadline, or warnings made errors.
 func failsOutOfSight(file *index.File, test *outline.Decl) bool {
 	for number := test.Line; number <= test.End; number++ {
-		if !isCommentLine(file.Outline.Comments, number) && unseenFailure().MatchString(file.New.Line(number)) {
+		if !outline.IsCommentLine(file.Outline.Comments, number) && unseenFailure().MatchString(file.New.Line(number)) {
 			return true
 		}
 	}
@@ -141,7 +141,7 @@ func failsOutOfSight(file *index.File, test *outline.Decl) bool {
 // seeksCrash reports whether the test says that running, or compiling, is the point.
 func seeksCrash(file *index.File, test *outline.Decl) bool {
 	said := strings.TrimRight(test.Name, "0123456789")
-	for _, comment := range commentsWithin(file.Outline.Comments, test.DocStart, test.End) {
+	for _, comment := range outline.CommentsWithin(file.Outline.Comments, test.DocStart, test.End) {
 		said += " " + comment.Text
 	}
 	if hasWord(said, " panic panics panicking crash crashes crashing smoke compile compiles compilation race races concurrent concurrently deadlock hang hangs leak leaks segfault overflow ") ||

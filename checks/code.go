@@ -174,13 +174,6 @@ func commentsOf(file *index.File) []outline.Comment {
 	return outline.Comments(file.Path, file.New.Text)
 }
 
-// commentsWithin returns those of the comments that touch the lines first to last.
-func commentsWithin(comments []outline.Comment, first, last int) []outline.Comment {
-	from, _ := slices.BinarySearchFunc(comments, first, func(c outline.Comment, line int) int { return c.End - line })
-	to, _ := slices.BinarySearchFunc(comments, last+1, func(c outline.Comment, line int) int { return c.Start - line })
-	return comments[from:max(from, to)]
-}
-
 // sourceOf returns a declaration's lines, without its doc comment.
 func sourceOf(lines []string, decl *outline.Decl) string {
 	return strings.Join(lines[min(decl.Start-1, len(lines)):min(decl.End, len(lines))], "\n")
@@ -219,9 +212,4 @@ func isLocalised(file string) bool {
 
 func findingAt(file *index.File, decl *outline.Decl, message, fix string) report.Finding {
 	return report.Finding{File: file.Path, Line: decl.Line, Symbol: decl.Symbol(), Message: message, Fix: fix}
-}
-
-func isCommentLine(comments []outline.Comment, line int) bool {
-	found := commentsWithin(comments, line, line)
-	return len(found) > 0 && !found[0].Trailing
 }

@@ -30,7 +30,7 @@ var commentedOutCode = &Check{
 		isNew := in.novelty()
 		oldComments := oncePer(func(file *index.File) []outline.Comment { return outline.Comments(file.Path, file.Old.Text) })
 		editsAComment := oncePerEdit(func(file *index.File, old []int) bool {
-			return len(old) > 0 && !slices.ContainsFunc(old, func(number int) bool { return !isCommentLine(oldComments(file), number) })
+			return len(old) > 0 && !slices.ContainsFunc(old, func(number int) bool { return !outline.IsCommentLine(oldComments(file), number) })
 		})
 		var end declAt // of the last finding's code, which blank lines do not end
 		for file, comment := range in.touchedComments() {

@@ -224,7 +224,7 @@ func outsideComments(lines iter.Seq2[int, string], parsed *outline.Outline) iter
 	}
 	return func(yield func(int, string) bool) {
 		for number, line := range lines {
-			if !isCommentLine(parsed.Comments, number) && !yield(number, line) {
+			if !outline.IsCommentLine(parsed.Comments, number) && !yield(number, line) {
 				return
 			}
 		}
@@ -248,7 +248,6 @@ func isShifted(earlier, later string) bool {
 
 // isRealigned reports whether only the padding between a line's columns changed.
 func isRealigned(earlier, later string) bool {
-	oldText, newText := strings.TrimLeft(earlier, " \t"), strings.TrimLeft(later, " \t")
-	return len(earlier)-len(oldText) == len(later)-len(newText) && strings.Contains(strings.TrimSpace(newText), "  ") &&
+	return textdiff.Indent(earlier) == textdiff.Indent(later) && strings.Contains(strings.TrimSpace(later), "  ") &&
 		slices.Equal(strings.Fields(earlier), strings.Fields(later))
 }

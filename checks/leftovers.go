@@ -75,11 +75,10 @@ func printingOf(file *index.File) printing {
 // indentation, and then what precedes the mark on its own line.
 func leadUpTo(file *index.File, mark outline.Mark) string {
 	const reach = 10 // further down, a print is no longer what the block is for
-	indent := func(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 	own := file.New.Line(mark.Start)
 	before, _, _ := strings.Cut(own, mark.Name)
 	for number := mark.Start - 1; number >= mark.Start-reach; number-- {
-		if line := file.New.Line(number); strings.TrimSpace(line) != "" && indent(line) < indent(own) {
+		if line := file.New.Line(number); strings.TrimSpace(line) != "" && textdiff.Indent(line) < textdiff.Indent(own) {
 			return line + "\n" + before
 		}
 	}

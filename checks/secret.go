@@ -112,7 +112,7 @@ func isForShow(in *Input, file *gitsrc.File, line int, match secret.Match, isFir
 		}
 	}
 	if reviewed := in.File(file.Path); match.Guessed && reviewed != nil && reviewed.Outline != nil {
-		if around := commentsWithin(reviewed.Outline.Comments, line, line); len(around) > 0 && around[0].Start < line && isDocComment(source{file.Path, file.New.Lines}, around[0]) {
+		if around := outline.CommentsWithin(reviewed.Outline.Comments, line, line); len(around) > 0 && around[0].Start < line && isDocComment(source{file.Path, file.New.Lines}, around[0]) {
 			return true
 		}
 	}

@@ -142,7 +142,7 @@ func touchesTests(in *Input) bool {
 func newCodeLines(file *index.File, isNew func(*index.File, int) bool) (lines int) {
 	comments := commentsOf(file)
 	for number, text := range file.AddedLines() {
-		if strings.TrimSpace(text) != "" && !isCommentLine(comments, number) && isNew(file, number) {
+		if strings.TrimSpace(text) != "" && !outline.IsCommentLine(comments, number) && isNew(file, number) {
 			lines++
 		}
 	}

@@ -49,7 +49,7 @@ func isExplained(file *index.File, mark outline.Mark) bool {
 	allowsFailure := func(comment outline.Comment) bool {
 		return textdiff.HoldsAny(comment.Text, "best effort", "best-effort", "fall back", "falls back", "fallback", "non-fatal", "non-critical")
 	}
-	return slices.ContainsFunc(commentsWithin(file.Outline.Comments, mark.Start-attemptLines, mark.End+2), allowsFailure) || slices.ContainsFunc(commentsWithin(file.Outline.Comments, mark.Start-1, mark.End), func(comment outline.Comment) bool {
+	return slices.ContainsFunc(outline.CommentsWithin(file.Outline.Comments, mark.Start-attemptLines, mark.End+2), allowsFailure) || slices.ContainsFunc(outline.CommentsWithin(file.Outline.Comments, mark.Start-1, mark.End), func(comment outline.Comment) bool {
 		// A dismissal is left to take effect, so that it is counted.
 		givesReason := !isDirective(comment.Text) || strings.Contains(comment.Text, " - ") || strings.Contains(comment.Text, " // ")
 		isAboutIt := !comment.Trailing || comment.End >= mark.Start || strings.Contains(file.New.Line(comment.End), "err")

@@ -45,7 +45,7 @@ func gainOf(in *Input) *testGain {
 					counts = (isTestFile || decl.Testing) && gain.addHolder(file, decl)
 				}
 			}
-			if counts && !isCommentLine(comments, number) {
+			if counts && !outline.IsCommentLine(comments, number) {
 				gain.added.addTopics(file.New.Line(number))
 				gain.lines += count(strings.TrimSpace(file.New.Line(number)) != "")
 			}
@@ -135,7 +135,7 @@ func addedCode(in *Input) wordSet {
 	for file := range in.codeFiles() {
 		comments := commentsOf(file)
 		for number, line := range file.AddedLines() {
-			if !isCommentLine(comments, number) {
+			if !outline.IsCommentLine(comments, number) {
 				lines[strings.TrimSpace(line)] = true
 			}
 		}

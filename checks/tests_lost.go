@@ -174,7 +174,7 @@ var testWeakened = &Check{
 func gainedMarkers(file *index.File) (findings []report.Finding) {
 	respells := oncePerEdit(func(file *index.File, old []int) bool {
 		return slices.ContainsFunc(old, func(number int) bool {
-			return hasWord(file.Old.Line(number), " skip ") && !isCommentLine(file.OldOutline.Comments, number)
+			return hasWord(file.Old.Line(number), " skip ") && !outline.IsCommentLine(file.OldOutline.Comments, number)
 		})
 	})
 	tests := testsOf(file.Outline)

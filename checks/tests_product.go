@@ -103,7 +103,7 @@ func losesMoreThanTests(file *index.File) bool {
 func productText(side *gitsrc.Side, o *outline.Outline, start, end int) string {
 	var lines []string
 	for number := start; number < end; number++ {
-		if holder := o.At(number); o == nil || ((holder == nil || !holder.Testing) && !isCommentLine(o.Comments, number)) {
+		if holder := o.At(number); o == nil || ((holder == nil || !holder.Testing) && !outline.IsCommentLine(o.Comments, number)) {
 			lines = append(lines, side.Line(number))
 		}
 	}

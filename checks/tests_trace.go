@@ -44,7 +44,7 @@ func traceOf(in *Input, file *index.File, test *outline.Decl, isChosen func(line
 		if assigned := assignedNames().FindStringSubmatch(line); assigned != nil {
 			locals.addNames(assigned[1])
 		}
-		if !isChosen(number) || isCommentLine(file.OldOutline.Comments, number) {
+		if !isChosen(number) || outline.IsCommentLine(file.OldOutline.Comments, number) {
 			continue
 		}
 		t.names.addNames(line)

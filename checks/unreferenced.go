@@ -67,7 +67,7 @@ func changesOwner(file *index.File, decl *outline.Decl) bool {
 }
 
 func isKnownUnused(file *index.File, decl *outline.Decl) bool {
-	return slices.ContainsFunc(commentsWithin(file.Outline.Comments, decl.Start-1, decl.Line), func(comment outline.Comment) bool {
+	return slices.ContainsFunc(outline.CommentsWithin(file.Outline.Comments, decl.Start-1, decl.Line), func(comment outline.Comment) bool {
 		return (!comment.Trailing || comment.Start >= decl.Start) &&
 			slices.ContainsFunc(strings.Split(comment.Text, "\n"), func(line string) bool { return isDirective(line) && hasWord(line, " unused u1000 ") })
 	})

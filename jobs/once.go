@@ -66,7 +66,7 @@ type sourced struct {
 // repeats reports whether a finding says what root does, on lines that call or
 // describe root's item.
 func (f sourced) repeats(root sourced) bool {
-	name := root.Symbol[strings.LastIndexByte(root.Symbol, '.')+1:]
+	name := outline.Unqualified(root.Symbol)
 	uses := func(line evidence.Line) bool {
 		return f.Line <= line.Number && line.Number <= max(f.Line, f.EndLine) && name != "" && outline.Mentions(line.Text, name)
 	}

@@ -67,7 +67,7 @@ func (it *item) namedIn(remark string, subject *item) bool {
 	if it.Symbol == "" {
 		return it.Path != subject.Path && strings.Contains(remark, path.Base(it.Path))
 	}
-	name := it.Symbol[strings.LastIndexByte(it.Symbol, '.')+1:]
+	name := outline.Unqualified(it.Symbol)
 	return it.Symbol != subject.Symbol && outline.Mentions(remark, name)
 }
 

@@ -51,10 +51,9 @@ func cutCost(lines []string, at int) int {
 	if at == len(lines) {
 		return afterBlank
 	}
-	text := strings.TrimLeft(lines[at], " \t")
-	indent := min(len(lines[at])-len(text), 10)
+	indent := min(Indent(lines[at]), 10)
 	switch {
-	case text == "":
+	case Indent(lines[at]) == len(lines[at]):
 		return beforeBlank
 	case at == 0 || strings.TrimSpace(lines[at-1]) == "":
 		return afterBlank + indent

@@ -37,3 +37,6 @@ func Line(lines []string, number int) string {
 	}
 	return lines[number-1]
 }
+
+// Indent counts the spaces and tabs that open a line.
+func Indent(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }

@@ -3,6 +3,11 @@
 // read that shape and never a syntax tree.
 package outline
 
+import (
+	"slices"
+	"strings"
+)
+
 // Outline is what one file holds. It is cached by the file's content and
 // Variant, so nothing in it may depend on the rest of the path.
 type Outline struct {
@@ -76,6 +81,9 @@ func (d *Decl) Symbol() string {
 	return d.Owner + "." + d.Name
 }
 
+// Unqualified returns the last part of a dotted name, such as a Symbol.
+func Unqualified(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
+
 // IsFunc reports whether d is a function, a method or a test.
 func (d *Decl) IsFunc() bool { return d.Kind == Func || d.Kind == Method || d.Kind == Test }
 
@@ -87,6 +95,19 @@ type Comment struct {
 	Text       string // without comment markers or credentials; one line for each source line
 	Doc        bool   // it heads a declaration
 	Trailing   bool   // code precedes it on its line
+}
+
+// CommentsWithin returns those of the comments that touch the lines first to last.
+func CommentsWithin(comments []Comment, first, last int) []Comment {
+	from, _ := slices.BinarySearchFunc(comments, first, func(c Comment, line int) int { return c.End - line })
+	to, _ := slices.BinarySearchFunc(comments, last+1, func(c Comment, line int) int { return c.Start - line })
+	return comments[from:max(from, to)]
+}
+
+// IsCommentLine reports whether a line is in a comment that no code precedes.
+func IsCommentLine(comments []Comment, line int) bool {
+	found := CommentsWithin(comments, line, line)
+	return len(found) > 0 && !found[0].Trailing
 }
 
 // MarkKind is the sort of construct that a Mark points at.

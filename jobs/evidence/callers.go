@@ -8,6 +8,7 @@ import (
 	"review/gitsrc"
 	"review/gitsrc/index"
 	"review/gitsrc/outline"
+	"review/textdiff"
 )
 
 const (
@@ -48,18 +49,18 @@ func (s *Source) Callers(edit Edit) []Excerpt {
 
 // altered returns the declarations that an edit changes and that existed before.
 func (e Edit) altered() []*outline.Decl {
-	if !slices.ContainsFunc(e.code(), Line.Changed) && e.Function != nil {
-		return nil
-	}
-	decls := []*outline.Decl{e.Function}
+	var decls []*outline.Decl
 	if e.Function == nil {
-		decls = nil
 		for _, line := range e.Lines {
-			// What only gains lines, as a type gains a field, breaks no user.
-			if decl := e.holder(line); line.Mark == Removed && decl != nil && !decl.IsFunc() {
+			if line.Mark != Removed { // what only gains lines, as a type gains a field, breaks no user
+				continue
+			}
+			if decl := e.holder(line); decl != nil && !decl.IsFunc() {
 				decls = append(decls, decl)
 			}
 		}
+	} else if slices.ContainsFunc(e.code(), Line.Changed) {
+		decls = append(decls, e.Function)
 	}
 	return slices.DeleteFunc(slices.Compact(decls), func(decl *outline.Decl) bool {
 		return decl.Kind == outline.Test || slices.Contains(e.File.Declared, decl)
@@ -70,7 +71,7 @@ func (e Edit) altered() []*outline.Decl {
 // belongs with what is above it, even if no line of that follows.
 func (e Edit) holder(removed Line) *outline.Decl {
 	decl := e.File.Outline.At(removed.Number)
-	if (decl == nil || decl.DocStart == removed.Number) && indentOf(removed.Text) > indentOf(e.File.New.Line(removed.Number)) {
+	if (decl == nil || decl.DocStart == removed.Number) && textdiff.Indent(removed.Text) > textdiff.Indent(e.File.New.Line(removed.Number)) {
 		return e.File.Outline.At(removed.Number - 1)
 	}
 	return decl
@@ -86,6 +87,9 @@ func (s *Source) subjectOf(edit Edit, decl *outline.Decl) subject {
 }
 
 func (e Edit) alteredMembers(decl *outline.Decl) map[string]bool {
+	if decl.Kind != outline.Type {
+		return nil
+	}
 	var removed []string
 	for _, line := range e.Lines {
 		switch {
@@ -95,9 +99,6 @@ func (e Edit) alteredMembers(decl *outline.Decl) map[string]bool {
 		case line.Number > decl.Line:
 			removed = append(removed, line.Text)
 		}
-	}
-	if decl.Kind != outline.Type {
-		return nil
 	}
 	return wordsIn(removed)
 }

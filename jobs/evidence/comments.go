@@ -2,7 +2,6 @@ package evidence
 
 import (
 	"slices"
-	"sort"
 	"strings"
 
 	"review/gitsrc/outline"
@@ -23,12 +22,8 @@ func withoutComment(line string) string {
 
 // isComment reports whether a line of an outlined file holds nothing but comment.
 func isComment(o *outline.Outline, number int, text string) bool {
-	if o == nil {
-		return false
-	}
-	at := sort.Search(len(o.Comments), func(i int) bool { return o.Comments[i].End >= number })
 	_, after, _ := strings.Cut(text, "*/")
-	return at < len(o.Comments) && o.Comments[at].Start <= number && !o.Comments[at].Trailing && strings.TrimSpace(after) == ""
+	return o != nil && outline.IsCommentLine(o.Comments, number) && strings.TrimSpace(after) == ""
 }
 
 // code returns an edit's lines without those that are all comment.

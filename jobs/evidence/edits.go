@@ -150,6 +150,9 @@ func heirsOf(file *index.File, oldOwners, owners []*outline.Decl) map[*outline.D
 // Unreplaced returns the old functions of a file that nothing there succeeds, whose
 // bodies its edits leave out.
 func (s *Source) Unreplaced(file *index.File) []Excerpt {
+	if len(file.Removed) == 0 {
+		return nil
+	}
 	before := s.side(&file.Old)
 	oldOwners := functionsByLine(file.OldOutline, len(before))
 	heirs := heirsOf(file, oldOwners, functionsByLine(file.Outline, len(file.New.Lines)))

@@ -6,6 +6,7 @@ import (
 
 	"review/gitsrc/index"
 	"review/gitsrc/outline"
+	"review/textdiff"
 )
 
 // looseRuns groups the changes outside the outline's functions. In source, context
@@ -50,7 +51,7 @@ func betweenStatements(rows []row, unparsed bool) []bool {
 			between[at] = r.Mark == Kept && opens
 			continue
 		}
-		opens = r.Text[0] != ' ' && r.Text[0] != '\t' ||
+		opens = textdiff.Indent(r.Text) == 0 ||
 			unparsed && slices.ContainsFunc(memberOpenings, func(opening string) bool { return strings.HasPrefix(text, opening) })
 	}
 	return between

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"review/gitsrc/index"
+	"review/textdiff"
 )
 
 const maxMemberLines = 24
@@ -27,7 +28,7 @@ func (s *Source) membersOf(ref index.Ref, members map[string]bool, edit Edit) Ex
 	for line := ref.Line + 1; line <= min(ref.End, len(lines)) && len(wanted) < maxMemberLines; line++ {
 		target, _, assigns := strings.Cut(lines[line-1], "=")
 		in := functions[line]
-		declares := in == nil && indentOf(target) <= indent
+		declares := in == nil && textdiff.Indent(target) <= indent
 		sets := in != nil && constructed(ref.Path, in) == ref.Name && assigns && !strings.Contains(target, "(")
 		if !declares && !sets || comment(line) {
 			continue
@@ -51,14 +52,12 @@ func memberIndent(ref index.Ref, lines []string) int {
 	least := math.MaxInt
 	for line := ref.Line + 1; line <= min(ref.End, len(lines)); line++ {
 		text := lines[line-1]
-		if code := withoutComment(text); code != "" && !isComment(ref.Outline, line, text) && indentOf(text) > indentOf(lines[ref.Line-1]) && !strings.HasSuffix(code, ":") {
-			least = min(least, indentOf(text))
+		if code := withoutComment(text); code != "" && !isComment(ref.Outline, line, text) && textdiff.Indent(text) > textdiff.Indent(lines[ref.Line-1]) && !strings.HasSuffix(code, ":") {
+			least = min(least, textdiff.Indent(text))
 		}
 	}
 	return least
 }
-
-func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 
 // learnFieldTypes notes the types of the fields in use, which tell whose methods
 // are called on them.

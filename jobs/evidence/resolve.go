@@ -177,7 +177,7 @@ var constructorNames = map[string]string{"python": "__init__", "javascript": "co
 
 // constructed returns the class that a file's declaration is a constructor of, or "".
 func constructed(file string, decl *outline.Decl) string {
-	class, family := decl.Owner[strings.LastIndexByte(decl.Owner, '.')+1:], outline.Family(file)
+	class, family := outline.Unqualified(decl.Owner), outline.Family(file)
 	if decl.IsFunc() && family != "go" && decl.Name == cmp.Or(constructorNames[family], class) {
 		return class
 	}

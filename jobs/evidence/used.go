@@ -48,10 +48,17 @@ func (s *Source) Used(edit Edit) []Excerpt {
 			}
 		}
 	}
+	cut := map[*outline.Decl]Excerpt{} // the owner's members serve twice
+	membersOf := func(ref index.Ref) Excerpt {
+		if _, known := cut[ref.Decl]; !known {
+			cut[ref.Decl] = s.membersOf(ref, members, edit)
+		}
+		return cut[ref.Decl]
+	}
 	if owner := (use{name: p.owner}); p.owner != "" && len(uses) > 0 {
 		uses, weights[owner] = append(uses, owner), 4
 		if types, _ := s.resolve(p, owner); len(types) == 1 {
-			s.learnFieldTypes(&p, s.membersOf(types[0], members, edit))
+			s.learnFieldTypes(&p, membersOf(types[0]))
 		}
 	}
 	slices.SortStableFunc(uses, func(a, b use) int { return weights[b] - weights[a] })
@@ -59,7 +66,7 @@ func (s *Source) Used(edit Edit) []Excerpt {
 	excerpts := make([]Excerpt, min(len(refs), maxUsed))
 	for i := range excerpts {
 		if refs[i].Kind == outline.Type && refs[i].End-refs[i].Start > wholeTypeLines {
-			excerpts[i] = s.membersOf(refs[i], members, edit)
+			excerpts[i] = membersOf(refs[i])
 		} else {
 			excerpts[i] = s.Declaration(s.After, refs[i], maxCalleeLines)
 		}
@@ -88,12 +95,12 @@ func (s *Source) ranked(p place, edit Edit, uses []use, weights map[use]int) []i
 	ranks := map[*outline.Decl]int{}
 	for _, u := range uses {
 		meant, likelihood := s.resolve(p, u)
-		if len(meant) > maxAmbiguous || likelihood < hinted && slices.Contains(libraryMethods, u.name) {
+		switch common := slices.Contains(libraryMethods, u.name); {
+		case len(meant) == 0, len(meant) > maxAmbiguous, common && likelihood < hinted:
 			continue
-		}
-		if len(meant) > 0 && !slices.ContainsFunc(meant, func(ref index.Ref) bool { return !isAbstract(ref) }) && !slices.Contains(libraryMethods, u.name) {
+		case !common && !slices.ContainsFunc(meant, func(ref index.Ref) bool { return !isAbstract(ref) }):
 			meant = append(meant, s.implementation(p, u)...)
-		} else if u.called && len(meant) == 1 {
+		case u.called && len(meant) == 1:
 			meant = append(constructorsOf(meant[0]), meant[0])
 		}
 		for _, ref := range meant {
