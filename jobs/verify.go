@@ -103,7 +103,7 @@ func (r *run) verifyRequest(p packet, claims []claim) provider.Request {
 	for i, c := range claims {
 		line := c.item.Lines[c.At.First]
 		place := report.Finding{File: c.item.Path, Line: line.Number}.Place()
-		prompt.WriteString(evidence.OneLine(fmt.Sprintf("%d. [%s] %s `%s`: %s", i+1, c.Rule, secret.Redact(place), strings.TrimSpace(line.Text), c.Message)) + "\n")
+		prompt.WriteString(evidence.OneLine(fmt.Sprintf("%d. [%s] %s `%s`: %s Fix: %s", i+1, c.Rule, secret.Redact(place), strings.TrimSpace(line.Text), c.Message, c.Fix)) + "\n")
 	}
 	return provider.Request{
 		Job:    p.job.name,
