@@ -16,9 +16,9 @@ import (
 func notInChange(in *Input, mentions []mention) []mention {
 	heldBy := map[string]func(gitsrc.Side) bool{}
 	for _, m := range mentions {
-		names, words := pathMatcher(m.name), []string{m.name}
-		if !isFileName(m.name) {
-			words = spellings(m.name)
+		names, words := pathMatcher(m.name), spellings(m.name)
+		if isFileName(m.name) {
+			words = append(pathSpellings(in, m.name), m.name)
 		}
 		heldBy[m.name] = func(side gitsrc.Side) bool {
 			return names(side.Path) || slices.ContainsFunc(words, func(word string) bool { return strings.Contains(side.Text, word) })
@@ -38,7 +38,7 @@ func notInChange(in *Input, mentions []mention) []mention {
 // isInRepository reports whether a name is in the tree or in recent history.
 func isInRepository(in *Input, name string) bool {
 	if isFileName(name) {
-		if lower := strings.ToLower(name); isMentioned(in, name) || lower != name && isMentioned(in, lower) {
+		if slices.ContainsFunc(pathSpellings(in, name), func(file string) bool { return isMentioned(in, file) }) {
 			return true
 		}
 	} else if slices.ContainsFunc(spellings(name), func(word string) bool { return len(in.Before.Mentioning(word)) > 0 }) {
@@ -85,19 +85,27 @@ func spellings(name string) []string {
 	})
 }
 
+// pathSpellings are the texts by which code may speak of a file.
+func pathSpellings(in *Input, file string) []string {
+	forms := slices.Compact([]string{file, strings.ToLower(file)})
+	for i, form := range forms {
+		// Code builds such paths from their parts, below a folder that is not in the tree.
+		if top, _, nested := strings.Cut(form, "/"); nested {
+			if entries, err := in.New.List(top); err == nil && len(entries) == 0 {
+				forms[i] = path.Base(form)
+			}
+		}
+	}
+	return forms
+}
+
 // isMentioned reports whether the repository speaks of a file that it does not
 // hold, as of one that is built, ignored or installed elsewhere.
 func isMentioned(in *Input, file string) bool {
 	const mostOpened = 20
 	name := path.Base(file)
-	// Code builds such paths from their parts, below a folder that is not in the tree.
-	if top, _, nested := strings.Cut(file, "/"); nested {
-		if entries, err := in.New.List(top); err == nil && len(entries) == 0 {
-			file = name
-		}
-	}
 	words := strings.FieldsFunc(strings.TrimSuffix(name, path.Ext(name)), func(r rune) bool { return r == '.' || r == '-' })
-	if len(words) == 0 || slices.ContainsFunc(in.Change.Change.Files, func(changed *gitsrc.File) bool { return strings.Contains(in.Whole(changed.New).Text, file) }) {
+	if len(words) == 0 {
 		return true
 	}
 	holders := in.Before.Mentioning(slices.MaxFunc(words, func(a, b string) int { return len(a) - len(b) }))

@@ -90,8 +90,8 @@ func opensComment(before string, line int, o *outline.Outline) bool {
 	if o == nil {
 		return !endsInString(before)
 	}
-	for _, comment := range o.Comments {
-		if texts := strings.Split(comment.Text, "\n"); comment.Start <= line && line-comment.Start < len(texts) {
+	for _, comment := range outline.CommentsWithin(o.Comments, line, line) {
+		if texts := strings.Split(comment.Text, "\n"); line-comment.Start < len(texts) {
 			if strings.HasPrefix(strings.ToLower(strings.TrimSpace(texts[line-comment.Start])), DismissalMarker) {
 				return true
 			}
