@@ -19,6 +19,7 @@ const (
 	usedByTestBytes     = 800
 	callerBytes         = 1500
 	contractCallerBytes = 5000
+	listBytes           = 2500
 )
 
 // defectItems makes an item of each changed function, and of each run of
@@ -36,7 +37,7 @@ func defectItems(source *evidence.Source, rules *criteria.Set) ([]*item, error) 
 			if altersContract(edit) {
 				calling = contractCallerBytes
 			}
-			callers := evidence.Within(calling, source.Callers(edit))
+			callers := append(evidence.Within(calling, source.Callers(edit)), evidence.Within(listBytes, source.Lists(edit))...)
 			switch {
 			case !file.Deleted():
 				items = append(items, &item{Excerpt: edit.Excerpt, context: append(evidence.Within(used, source.Used(edit)), callers...)})

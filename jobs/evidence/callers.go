@@ -189,14 +189,19 @@ func onlyNames(file, line string) bool {
 	switch {
 	case len(words) == 0:
 		return false
-	case slices.Contains([]string{"import", "from", "use", "using"}, words[0]), strings.Contains(line, "require("):
-		return true
-	case len(words) > 1 && strings.HasPrefix(words[0], "pub") && (words[1] == "use" || words[1] == "mod"):
+	case isImport(line):
 		return true
 	case outline.Family(file) == "c" && strings.HasSuffix(words[len(words)-1], ";"):
 		return !strings.Contains(line, "=")
 	}
 	return (len(words) == 1 || words[0] == "export") && !strings.ContainsAny(line, "(=<")
+}
+
+func isImport(line string) bool {
+	first, rest, _ := strings.Cut(withoutComment(line), " ")
+	return slices.Contains([]string{"import", "from", "use", "using"}, first) || strings.Contains(line, "require(") ||
+		first == "export" && (strings.HasPrefix(rest, "{") || strings.HasPrefix(rest, "type {")) ||
+		strings.HasPrefix(first, "pub") && (strings.HasPrefix(rest, "use ") || strings.HasPrefix(rest, "mod "))
 }
 
 func wordsIn(lines []string) map[string]bool {

@@ -34,6 +34,9 @@ type Label struct {
 	Note  string   `json:"note"`
 }
 
+// isAnywhere reports whether a label has only its note, as an omission has no line of its own.
+func (l Label) isAnywhere() bool { return l.File == "" && len(l.Rules) == 0 }
+
 // Load reads a folder of .txtar cases, one such file, or a .json file of pull
 // requests. Labels may cite only the given rules.
 func Load(path string, rules *criteria.Set) ([]*Case, error) {

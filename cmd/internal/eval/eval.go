@@ -72,6 +72,9 @@ func Run(ctx context.Context, request Request) (*Result, error) {
 		return nil, err
 	}
 	cases = slices.DeleteFunc(cases, func(c *Case) bool { return !slices.ContainsFunc(c.Jobs, e.catalogue.Enabled) })
+	if at := slices.IndexFunc(cases, func(c *Case) bool { return slices.ContainsFunc(c.Labels, Label.isAnywhere) }); at >= 0 && !e.Judge {
+		return nil, pipeline.Usage(fmt.Errorf("%s has a label with no path, which only --judge can match", cases[at].Name))
+	}
 	outcomes := make([]*Outcome, len(cases))
 	var group errgroup.Group
 	var done atomic.Int64

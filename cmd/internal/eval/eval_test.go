@@ -157,6 +157,18 @@ func TestPullRequestsAreScoredByLocationAndByAJudge(t *testing.T) {
 	}
 }
 
+func TestALabelWithNoPathIsForTheJudgeToPlace(t *testing.T) {
+	isolate(t)
+	findings := []report.Finding{{File: "a.go", Line: 3}, {File: "b.go", Line: 90}}
+	if pairs := colocated(findings, []Label{{Note: "Copy lacks it."}, {Rules: []string{"message-claims-more"}}}); !slices.Equal(pairs, []pair{{0, 0}, {1, 0}}) {
+		t.Errorf("pairs = %v", pairs)
+	}
+	_, err := Run(t.Context(), Request{Cases: filepath.Join(regressions, "left-out.json"), Flags: settings.Flags{Provider: "agent"}, Observer: silent{}})
+	if err == nil || !strings.Contains(err.Error(), "only --judge") {
+		t.Errorf("without a judge: %v", err)
+	}
+}
+
 func TestPercentages(t *testing.T) {
 	if s := (Score{Right: 1, Wrong: 1, Missed: 3}); s.Precision() != 50 || s.Recall() != 25 || s.F1() != 33.3 {
 		t.Errorf("got %v, %v and %v", s.Precision(), s.Recall(), s.F1())
@@ -173,15 +185,17 @@ func FuzzParseArchive(f *testing.F) {
 	})
 }
 
+const regressions = "../../../testdata/regressions"
+
 func TestTheRegressionsLoadUnderTheirCommits(t *testing.T) {
 	rules := isolate(t)
-	for file, count := range map[string]int{"fixed-in-place.json": 39, "fixed-elsewhere.json": 20} {
-		cases, err := Load(filepath.Join("..", "..", "..", "testdata", "regressions", file), rules)
+	for file, count := range map[string]int{"fixed-in-place.json": 39, "fixed-elsewhere.json": 20, "left-out.json": 34} {
+		cases, err := Load(filepath.Join(regressions, file), rules)
 		if err != nil || len(cases) != count {
 			t.Fatalf("%s has %d cases: %v", file, len(cases), err)
 		}
 		for _, c := range cases {
-			if _, head, _ := strings.Cut(c.revision, ".."); c.Name != c.repository+"@"+head[:8] || len(c.Labels) != 1 || c.Labels[0].First == 0 {
+			if _, head, _ := strings.Cut(c.revision, ".."); c.Name != c.repository+"@"+head[:8] || len(c.Labels) != 1 || c.Labels[0].isAnywhere() != (file == "left-out.json") {
 				t.Errorf("%s: %+v", file, c)
 			}
 		}

@@ -17,7 +17,7 @@ func colocated(findings []report.Finding, labels []Label) []pair {
 	var pairs []pair
 	for f, finding := range findings {
 		for l, label := range labels {
-			if (len(label.Rules) == 0 || slices.Contains(label.Rules, finding.Rule)) &&
+			if label.isAnywhere() || (len(label.Rules) == 0 || slices.Contains(label.Rules, finding.Rule)) &&
 				finding.File == label.File && label.First-slack <= max(finding.Line, finding.EndLine) && finding.Line <= label.Last+slack {
 				pairs = append(pairs, pair{f, l})
 			}

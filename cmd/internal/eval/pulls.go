@@ -30,7 +30,7 @@ func parsePulls(raw []byte) ([]*Case, error) {
 	if err := json.Unmarshal([]byte(textdiff.Decode(raw)), &pulls); err != nil {
 		return nil, fmt.Errorf("not a list of pull requests: %w", err)
 	}
-	// Every label is on a line, which no finding about a message can match.
+	// Every label is about code, which no finding about a message can match.
 	jobs := slices.DeleteFunc(slices.Clone(criteria.Jobs), func(job string) bool { return job == criteria.Hygiene })
 	var cases []*Case
 	for i, p := range pulls {

@@ -1,0 +1,68 @@
+package jobs
+
+import (
+	"strings"
+	"testing"
+
+	"review/gitsrc/gittest"
+)
+
+func TestCodeThatLeavesANewMemberOutIsShown(t *testing.T) {
+	// The change adds what stands between the guillemets.
+	for name, test := range map[string]struct{ file, declarations, user, uses string }{
+		"a Go field": {
+			"a.go", "package a\n\ntype Hooks struct {\n\tcreates []Hook\n\tupdates []Hook\n«\trowQueries []Hook\n»}\n",
+			"b.go", "package a\n\nfunc clone(h Hooks) Hooks { return Hooks{creates: h.creates, updates: h.updates, wanted: 1} }\n",
+		},
+		"a Go constant": {
+			"a.go", "package a\n\nconst (\n\tRoleAdmin Role = iota\n\tRoleGuest\n«\tRoleAuditor\n»)\n",
+			"b.go", "package a\n\nfunc title(r Role) string {\n\tswitch r {\n\tcase RoleAdmin, RoleGuest:\n\t\treturn wanted\n\t}\n\tpanic(r)\n}\n",
+		},
+		"a C flag": {
+			"a.h", "#define SPAWN_SET_UID 1\n#define SPAWN_DETACHED 2\n«#define SPAWN_HIDDEN 4\n»",
+			"b.c", "int spawn(int flags) {\n  assert(!(flags & ~(SPAWN_SET_UID | SPAWN_DETACHED)));\n  return wanted();\n}\n",
+		},
+		"a Java field": {
+			"Format.java", "class Format {\n  private final Map<String, Mode> quoteModes = null;\n  private char delimiter;\n«  private String nullString;\n»}\n",
+			"Same.java", "class Same {\n  boolean test(Format a, Format b) { return a.quoteModes == b.quoteModes && a.delimiter == wanted; }\n}\n",
+		},
+		"a Rust variant": {
+			"a.rs", "pub enum Timer {\n    Idle,\n    Loss(u32),\n«    Probe { path: u8 },\n»}\n",
+			"b.rs", "fn close() {\n    stop(Timer::Idle);\n    stop(Timer::Loss(wanted));\n}\n",
+		},
+		"a Python attribute": {
+			"a.py", "class Pool:\n    def __init__(self):\n        self.size = 1\n        self.retries = 2\n«        self.block = True\n»",
+			"b.py", "def restore(pool: Pool):\n    wanted(pool.size, pool.retries)\n",
+		},
+		"a TypeScript option": {
+			"a.ts", "export interface Options {\n  root?: string\n  manifest?: string\n«  rewritePath?: boolean\n»}\n",
+			"b.ts", "const forwarded: (keyof Options)[] = [\n  'root',\n  'manifest', wanted,\n]\n",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			before, rest, _ := strings.Cut(test.declarations, "«")
+			added, after, _ := strings.Cut(rest, "»")
+			r := edited(t, gittest.Files{test.file: before + after, test.user: test.uses}, test.file, before, before+added)
+			r.wantShown([]string{"(lacks ", "wanted"}, nil)
+		})
+	}
+}
+
+func TestOnlyListsThatLackANewMemberAreShown(t *testing.T) {
+	base := gittest.Files{
+		"user.py":      "from names import (\n    first_name,\n    last_name,\n)\n\nclass User:\n    name: str\n    email: str\n    role: str\n\nsetup(\n    min_size=1,\n    max_size=2,\n)\n",
+		"copy.py":      "def copy(u: User):\n    return User(u.name, u.email, u.role, u.getTimeZone(), unrelated)\n",
+		"greet.py":     "def greet(u: User):\n    unrelated(u.name)\n\ndef mail(u: User):\n    unrelated(u.email, u.role[0])  # two of three\n",
+		"team.py":      "def team(t):\n    return other(t.name, t.email, t.role)\n",
+		"test_user.py": "def test_user(u: User):\n    other(u.name, u.email, u.role)\n",
+		"sizes.py":     "def sizes():\n    other(first_name, last_name, min_size, max_size)\n",
+	}
+	t.Run("a field", func(t *testing.T) {
+		edited(t, base, "user.py", "    role: str\n", "    role: str\n    time_zone: str\n").wantShown([]string{"mail (lacks time_zone)"}, []string{"def copy", "def greet", "other("})
+	})
+	for name, line := range map[string]string{"an import": "    last_name,\n", "an argument": "    max_size=2,\n"} {
+		t.Run(name, func(t *testing.T) {
+			edited(t, base, "user.py", line, line+"    new_one,\n").wantShown([]string{"new_one"}, []string{"lacks new_one"})
+		})
+	}
+}
