@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"review/criteria"
 	"review/gitsrc/gittest"
 )
 
@@ -65,4 +66,20 @@ func TestOnlyListsThatLackANewMemberAreShown(t *testing.T) {
 			edited(t, base, "user.py", line, line+"    new_one,\n").wantShown([]string{"new_one"}, []string{"lacks new_one"})
 		})
 	}
+}
+
+func TestAListThatLacksAFieldOfTwoTypesIsReportedOnce(t *testing.T) {
+	const cause = "copyLimits passes every other setting along, so derived clients silently lose their timeout."
+	fields := func(owner, added string) string {
+		return "package a\n\ntype " + owner + " struct {\n\tmaxIdleConns int\n\tmaxOpenConns int\n" + added + "}\n"
+	}
+	r := newRig(t, gittest.Files{
+		"a.go": fields("Config", ""), "b.go": fields("Builder", ""),
+		"c.go": "package a\n\nfunc copyLimits(c Config) Builder { return Builder{maxIdleConns: c.maxIdleConns, maxOpenConns: c.maxOpenConns} }\n",
+	}, criteria.Defects)
+	r.Stage(gittest.Files{"a.go": fields("Config", "\ttimeout int32\n"), "b.go": fields("Builder", "\ttimeout int64\n\tretries int16\n")})
+	first, again, other := bug("timeout int32"), bug("timeout int64"), bug("retries int16")
+	first.Message, again.Message, other.Message = cause, "Here too. "+cause, "Retries may be negative."
+	r.script = spotting(first, again, other)
+	r.wantFindings(r.review().Findings, "a.go:6 must-fix wrong-logic verified", "b.go:7 must-fix wrong-logic")
 }

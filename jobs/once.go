@@ -63,34 +63,45 @@ type sourced struct {
 	item *item
 }
 
-// repeats reports whether a finding says what root does, on lines that call or
-// describe root's item.
-func (f sourced) repeats(root sourced) bool {
+// relaysFault reports whether a finding is on lines that call or describe root's item.
+func (f sourced) relaysFault(root sourced) bool {
 	name := outline.Unqualified(root.Symbol)
 	uses := func(line evidence.Line) bool {
 		return f.Line <= line.Number && line.Number <= max(f.Line, f.EndLine) && name != "" && outline.Mentions(line.Text, name)
 	}
-	return f.item.record.Packet != root.item.record.Packet && root.Severity.AtLeast(f.Severity) &&
-		(isManual(f.File) || slices.ContainsFunc(f.item.Lines, uses)) && alike(f.Message, root.Message)
+	return f.item.record.Packet != root.item.record.Packet && (isManual(f.File) || slices.ContainsFunc(f.item.Lines, uses))
+}
+
+// blames reports whether a finding names a caller or a list that its item was shown with.
+func (f sourced) blames(shown evidence.Excerpt) bool {
+	return shown.Role != "" && shown.Symbol != "" && outline.Mentions(f.Message, outline.Unqualified(shown.Symbol))
 }
 
 // withoutRepeats parts off the findings that report, where code is called or
 // described, a fault that is also reported in that code. Within a packet the
-// verifier sees both; across packets nothing else does.
+// verifier sees both; across packets nothing else does. It does the same where
+// two items blame one piece of code, as when a field is declared in two types.
 func withoutRepeats(findings []sourced) (kept, repeats []report.Finding) {
-	byItem := map[string][]int{}
+	byItem, blamers := map[string][]int{}, map[string][]int{}
 	for i, f := range findings {
 		name := nameOf(f.item.Excerpt)
 		byItem[name] = append(byItem[name], i)
 	}
 	gone := make([]bool, len(findings))
 	for i, f := range findings {
-		for _, shown := range f.item.context {
-			for _, at := range byItem[nameOf(shown)] {
-				root := findings[at]
-				if !gone[i] && !gone[at] && f.repeats(root) {
+		yieldTo := func(rivals []int, isRoot func(sourced) bool) {
+			for _, at := range rivals {
+				if root := findings[at]; !gone[i] && !gone[at] && root.Severity.AtLeast(f.Severity) && isRoot(root) && alike(f.Message, root.Message) {
 					gone[i], repeats = true, append(repeats, repeating(f.Finding, root.Finding))
 				}
+			}
+		}
+		for _, shown := range f.item.context {
+			name := nameOf(shown)
+			yieldTo(byItem[name], f.relaysFault)
+			if f.blames(shown) {
+				yieldTo(blamers[name], func(root sourced) bool { return root.item != f.item })
+				blamers[name] = append(blamers[name], i)
 			}
 		}
 		if !gone[i] {

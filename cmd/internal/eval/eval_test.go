@@ -189,7 +189,7 @@ const regressions = "../../../testdata/regressions"
 
 func TestTheRegressionsLoadUnderTheirCommits(t *testing.T) {
 	rules := isolate(t)
-	for file, count := range map[string]int{"fixed-in-place.json": 39, "fixed-elsewhere.json": 20, "left-out.json": 34} {
+	for file, count := range map[string]int{"fixed-in-place.json": 39, "fixed-elsewhere.json": 20, "left-out.json": 33} {
 		cases, err := Load(filepath.Join(regressions, file), rules)
 		if err != nil || len(cases) != count {
 			t.Fatalf("%s has %d cases: %v", file, len(cases), err)
