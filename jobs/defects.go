@@ -20,6 +20,7 @@ const (
 	callerBytes         = 1500
 	contractCallerBytes = 5000
 	listBytes           = 2500
+	leftoverBytes       = 1500
 )
 
 // defectItems makes an item of each changed function, and of each run of
@@ -37,7 +38,9 @@ func defectItems(source *evidence.Source, rules *criteria.Set) ([]*item, error) 
 			if altersContract(edit) {
 				calling = contractCallerBytes
 			}
-			callers := append(evidence.Within(calling, source.Callers(edit)), evidence.Within(listBytes, source.Lists(edit))...)
+			callers := slices.Concat(
+				evidence.Within(calling, source.Callers(edit)), evidence.Within(listBytes, source.Lists(edit)), evidence.Within(leftoverBytes, source.Leftovers(edit)),
+			)
 			switch {
 			case !file.Deleted():
 				items = append(items, &item{Excerpt: edit.Excerpt, context: append(evidence.Within(used, source.Used(edit)), callers...)})

@@ -2,9 +2,7 @@ package jobs
 
 import (
 	"cmp"
-	"path"
 	"slices"
-	"strings"
 
 	"review/criteria"
 	"review/gitsrc/outline"
@@ -24,7 +22,7 @@ const (
 func documentItems(source *evidence.Source, rules *criteria.Set, code []*item) []*item {
 	var edits []evidence.Excerpt
 	for _, file := range source.Files {
-		if isManual(file.Path) && !file.Deleted() && !mayHoldDefects(file.Path, rules) {
+		if evidence.IsManual(file.Path) && !file.Deleted() && !mayHoldDefects(file.Path, rules) {
 			for _, edit := range source.Edits(file) {
 				edits = append(edits, edit.Excerpt)
 			}
@@ -61,13 +59,4 @@ func describedBy(edit evidence.Excerpt, code []*item, users map[string][]*item) 
 		excerpts[i] = it.Excerpt
 	}
 	return excerpts
-}
-
-// isManual admits prose about how things are now, which a change log is not.
-func isManual(file string) bool {
-	name := strings.ToLower(file)
-	isLog := slices.ContainsFunc(outline.Words(name), func(word string) bool {
-		return slices.Contains([]string{"changelog", "changes", "changeset", "news", "history"}, word)
-	})
-	return slices.Contains([]string{".md", ".mdx", ".markdown", ".rst", ".adoc"}, path.Ext(name)) && !isLog && !outline.IsFixture(file) && !evidence.Withheld(file)
 }

@@ -69,7 +69,7 @@ func (f sourced) relaysFault(root sourced) bool {
 	uses := func(line evidence.Line) bool {
 		return f.Line <= line.Number && line.Number <= max(f.Line, f.EndLine) && name != "" && outline.Mentions(line.Text, name)
 	}
-	return f.item.record.Packet != root.item.record.Packet && (isManual(f.File) || slices.ContainsFunc(f.item.Lines, uses))
+	return f.item.record.Packet != root.item.record.Packet && (evidence.IsManual(f.File) || slices.ContainsFunc(f.item.Lines, uses))
 }
 
 // blames reports whether a finding names a caller or a list that its item was shown with.

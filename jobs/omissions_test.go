@@ -83,3 +83,31 @@ func TestAListThatLacksAFieldOfTwoTypesIsReportedOnce(t *testing.T) {
 	r.script = spotting(first, again, other)
 	r.wantFindings(r.review().Findings, "a.go:6 must-fix wrong-logic verified", "b.go:7 must-fix wrong-logic")
 }
+
+func TestWhatStillUsesARenamedKeyIsShown(t *testing.T) {
+	base := gittest.Files{
+		"cli.py":         "def parse(p):\n    p.add_argument('--dry-run')\n    old_count = 1\n    return os.environ[\"CACHE_DIR\"], text('page.common_title')\n",
+		"Makefile":       "ci-install:\n\tinstall app\n",
+		"ci.yml":         "steps:\n  - run: make ci-install\n",
+		"run.sh":         "# unrelated --dry-run\n\n\n\napp --dry-run-all unrelated\n\n\n\napp --dry-run wanted\n",
+		"compose.yml":    "environment:\n  CACHE_DIR: /wanted\n",
+		".env":           "CACHE_DIR=unrelated\n",
+		"CHANGELOG.md":   "Add CACHE_DIR, unrelated.\n",
+		"test_cli.py":    "run('--dry-run', unrelated)\n",
+		"other/count.py": "def count():\n    old_count = unrelated\n",
+	}
+	for _, page := range strings.Fields("a b c d e f g") {
+		base[page+".html"] = "<h1>{{ page.common_title }} unrelated</h1>\n"
+	}
+	for name, test := range map[string]struct{ file, old, wanted string }{
+		"a flag":               {"cli.py", "dry-run", "--dry-run wanted"},
+		"a variable":           {"cli.py", "CACHE_DIR", "CACHE_DIR: /wanted"},
+		"a target":             {"Makefile", "ci-install", "make ci-install"},
+		"a local":              {"cli.py", "old_count", "new_name"},
+		"a name in common use": {"cli.py", "common_title", "new_name"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			edited(t, base, test.file, test.old, "new_name").wantShown([]string{test.wanted}, []string{"unrelated"})
+		})
+	}
+}
