@@ -144,6 +144,9 @@ func (s *scanner) nameBefore(i int) (string, role) {
 		name = s.text[urlSafe.skipBack(s.text, end):end]
 	}
 	role := roleOf(name)
+	if strings.EqualFold(name, "value") {
+		role = s.pairedRole(start)
+	}
 	if role == token && textdiff.HoldsAny(name, "placeholder", "example", "dummy", "mock", "publishable", "next_public") {
 		role = openToken
 	}

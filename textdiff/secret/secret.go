@@ -89,6 +89,7 @@ func suspects(text string) []suspect {
 	s.knownFormats()
 	s.namedValues()
 	s.keyFragments()
+	s.labelledValues()
 	slices.SortStableFunc(s.found, func(a, b suspect) int { return cmp.Compare(a.start, b.start) })
 	return s.found
 }

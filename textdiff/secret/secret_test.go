@@ -45,6 +45,8 @@ func TestFindsAndMasks(t *testing.T) {
 		{"password or secret", `db.setPassword('§')`, random(mixed, 14)},
 		{"password or secret", "password: §", base64.StdEncoding.EncodeToString([]byte(random(mixed, 15)))},
 		{"key or token", `"auth": "§"`, base64.StdEncoding.EncodeToString([]byte("deploy:" + random(mixed, 20)))},
+		{"password or secret", `<add key="DB_PASSWORD" value="§" />`, random(mixed, 14)},
+		{"key or token", `{"Name": "API_KEY", "Value": "§"}`, random(hex, 32)},
 		{"password in a URL", "postgres://app:§@db.internal/app", random(mixed, 14)},
 		{"authorization header", `curl -H "Authorization: Bearer §"`, random(mixed, 32)},
 		{"authorization header", `"Authorization": "token §"`, random(hex, 40)},
@@ -94,6 +96,23 @@ func TestMasksWhatItDoesNotReport(t *testing.T) {
 	}
 }
 
+func TestMasksAValueThatStandsApartFromItsName(t *testing.T) {
+	for around, value := range map[string]string{
+		"- name: DB_PASSWORD\n  value: §":                                      "hunter2",
+		"- name: DB_PASSWORD\r\n  value: '§'":                                  "postgres",
+		"ENV DB_PASSWORD §":                                                    random(mixed, 20),
+		"variable \"db_password\" {\n  type    = string\n  default = \"§\"\n}": random(mixed, 20),
+		"DB_PASSWORD: >-\n  §":                                                 random(mixed, 20),
+		"<key>API_KEY</key>\n<string>§</string>":                               random(hex, 32),
+		"gh secret set DEPLOY_TOKEN --body §":                                  random(mixed, 30),
+		"| `DB_PASSWORD` | § |":                                                random(mixed, 20),
+	} {
+		if got, want := Redact(strings.Replace(around, "§", value, 1)), strings.Replace(around, "§", Mask, 1); got != want {
+			t.Errorf("Redact = %q, want %q", got, want)
+		}
+	}
+}
+
 func TestMasksEveryKeyOfACall(t *testing.T) {
 	got := Redact(`allowAPIKey("` + random(hex, 32) + `", "` + random(hex, 40) + `", "admin")`)
 	if want := `allowAPIKey("[redacted]", "[redacted]", "admin")`; got != want {
@@ -113,6 +132,8 @@ func TestLeavesCodeAlone(t *testing.T) {
 		"v.SecretAccessKey = ec2Resp.SecretAccessKey", "private_key: ed25519.Ed25519PrivateKey", "GET_TOKEN = 0x2000741e",
 		`headerAPIKey = "X-Api-Key"`, `typeof secret === 'string'`, "urn:oauth:grant-type:device_code", `"./auth": "./src/middleware/index.ts"`,
 		"https://github.com/Owner/Project/blob/" + random(hex, 40) + "/README.md", `"sha512-+` + random(mixed, 85) + `=="`,
+		"- name: DB_PASSWORD\n  value: ${DB_PASSWORD}", `<input type="password" value="typed">`, "set(accessToken, value: other)",
+		"token: ${{ secrets.TOKEN }}\n- uses: owner/action@" + random(hex, 40), "secret := pbkdf2.Key(password, salt, sha256.New)",
 		`fields("password", "username")`, "commit " + random(hex, 40), `checksum = "` + random(hex, 64) + `"`, "task-runner-for-the-whole-of-the-project",
 		"src/main/java/com/google/gson/internal/bind/ReflectiveTypeAdapterFactory2Test",
 		`if strings.HasPrefix(s, "-----BEGIN RSA PRIVATE KEY-----") { return parse(s, "-----END RSA PRIVATE KEY-----") }`,
