@@ -2,8 +2,11 @@ package jobs
 
 import (
 	"path"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"review/criteria"
 	"review/gitsrc"
@@ -28,29 +31,43 @@ const (
 func defectItems(source *evidence.Source, rules *criteria.Set) ([]*item, error) {
 	files := slices.DeleteFunc(slices.Clone(source.Files), func(file *index.File) bool { return !mayHoldDefects(file.Path, rules) })
 	slices.SortStableFunc(files, func(a, b *index.File) int { return stakes(b.Path) - stakes(a.Path) })
-	var items []*item
-	for _, file := range files {
-		for _, edit := range source.Edits(file) {
-			used, calling := usedBytes, callerBytes
-			if outline.IsTest(file.Path) {
-				used = usedByTestBytes
-			}
-			if altersContract(edit) {
-				calling = contractCallerBytes
-			}
-			callers := slices.Concat(
-				evidence.Within(calling, source.Callers(edit)), evidence.Within(listBytes, source.Lists(edit)), evidence.Within(leftoverBytes, source.Leftovers(edit)),
-			)
-			switch {
-			case !file.Deleted():
-				items = append(items, &item{Excerpt: edit.Excerpt, context: append(evidence.Within(used, source.Used(edit)), callers...)})
-			case len(callers) > 0:
-				items = append(items, &item{Excerpt: edit.Excerpt, context: callers})
-			}
-		}
+	byFile := make([][]*item, len(files))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, file := range files {
+		group.Go(func() error {
+			byFile[i] = editItems(source, file)
+			return nil
+		})
 	}
+	_ = group.Wait() // none fails
+	items := slices.Concat(byFile...)
 	showPredecessors(source, files, items)
 	return append(items, documentItems(source, rules, items)...), nil
+}
+
+func editItems(source *evidence.Source, file *index.File) (items []*item) {
+	for _, edit := range source.Edits(file) {
+		used, calling := usedBytes, callerBytes
+		if outline.IsTest(file.Path) {
+			used = usedByTestBytes
+		}
+		if altersContract(edit) {
+			calling = contractCallerBytes
+		}
+		affected := slices.Concat(
+			evidence.Within(calling, source.Callers(edit)),
+			evidence.Within(listBytes, source.Lists(edit)),
+			evidence.Within(leftoverBytes, source.Leftovers(edit)),
+		)
+		switch {
+		case !file.Deleted():
+			items = append(items, &item{Excerpt: edit.Excerpt, context: append(evidence.Within(used, source.Used(edit)), affected...)})
+		case len(affected) > 0:
+			items = append(items, &item{Excerpt: edit.Excerpt, context: affected})
+		}
+	}
+	return items
 }
 
 // mayHoldDefects admits source, scripts and configuration under any name, and

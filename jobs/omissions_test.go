@@ -19,8 +19,20 @@ func TestCodeThatLeavesANewMemberOutIsShown(t *testing.T) {
 			"a.go", "package a\n\nconst (\n\tRoleAdmin Role = iota\n\tRoleGuest\n«\tRoleAuditor\n»)\n",
 			"b.go", "package a\n\nfunc title(r Role) string {\n\tswitch r {\n\tcase RoleAdmin, RoleGuest:\n\t\treturn wanted\n\t}\n\tpanic(r)\n}\n",
 		},
+		"a Go constant of one word": {
+			"a.go", "package a\n\nconst (\n\tRed Colour = iota\n\tGreen\n«\tBlue\n»)\n",
+			"b.go", "package a\n\nvar names = map[Colour]string{Red: wanted, Green: wanted}\n",
+		},
+		"a Python case": {
+			"a.py", "class State(Enum):\n    QUEUED = 1\n    RUNNING = 2\n«    CANCELLED = 3\n»",
+			"b.py", "def icon(s):\n    return wanted if s in (State.QUEUED, State.RUNNING) else None\n",
+		},
+		"a C# property": {
+			"A.cs", "class Box\n{\n    public int Größe { get; set; }\n\n    public int Weight { get; set; }\n«\n    public int Höhe { get; set; }\n»}\n",
+			"B.cs", "class B\n{\n    Box Copy(Box b) => new Box { Größe = b.Größe, Weight = wanted };\n}\n",
+		},
 		"a C flag": {
-			"a.h", "#define SPAWN_SET_UID 1\n#define SPAWN_DETACHED 2\n«#define SPAWN_HIDDEN 4\n»",
+			"a.h", "#define SPAWN_SET_UID 1\n\n#define SPAWN_DETACHED 2\n\n«#define SPAWN_HIDDEN 4\n»",
 			"b.c", "int spawn(int flags) {\n  assert(!(flags & ~(SPAWN_SET_UID | SPAWN_DETACHED)));\n  return wanted();\n}\n",
 		},
 		"a Java field": {
@@ -89,8 +101,8 @@ func TestWhatStillUsesARenamedKeyIsShown(t *testing.T) {
 		"cli.py":         "def parse(p):\n    p.add_argument('--dry-run')\n    old_count = 1\n    return os.environ[\"CACHE_DIR\"], text('page.common_title')\n",
 		"Makefile":       "ci-install:\n\tinstall app\n",
 		"ci.yml":         "steps:\n  - run: make ci-install\n",
-		"run.sh":         "# unrelated --dry-run\n\n\n\napp --dry-run-all unrelated\n\n\n\napp --dry-run wanted\n",
-		"compose.yml":    "environment:\n  CACHE_DIR: /wanted\n",
+		"run.sh":         "# unrelated --dry-run\napp --dry-run-all unrelated\nwanted --dry-run\n",
+		"compose.yml":    "environment:\n  CACHE_DIR: /unrelated\n  OTHER: unrelated\n",
 		".env":           "CACHE_DIR=unrelated\n",
 		"CHANGELOG.md":   "Add CACHE_DIR, unrelated.\n",
 		"test_cli.py":    "run('--dry-run', unrelated)\n",
@@ -100,8 +112,8 @@ func TestWhatStillUsesARenamedKeyIsShown(t *testing.T) {
 		base[page+".html"] = "<h1>{{ page.common_title }} unrelated</h1>\n"
 	}
 	for name, test := range map[string]struct{ file, old, wanted string }{
-		"a flag":               {"cli.py", "dry-run", "--dry-run wanted"},
-		"a variable":           {"cli.py", "CACHE_DIR", "CACHE_DIR: /wanted"},
+		"a flag":               {"cli.py", "dry-run", "wanted --dry-run"},
+		"a variable":           {"cli.py", "CACHE_DIR", "compose.yml (still has CACHE_DIR)"},
 		"a target":             {"Makefile", "ci-install", "make ci-install"},
 		"a local":              {"cli.py", "old_count", "new_name"},
 		"a name in common use": {"cli.py", "common_title", "new_name"},

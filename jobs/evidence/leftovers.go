@@ -8,6 +8,7 @@ import (
 
 	"review/gitsrc"
 	"review/gitsrc/outline"
+	"review/textdiff"
 )
 
 const (
@@ -18,11 +19,10 @@ const (
 	// maxOpenedForName bounds the files that hold a name's parts, and are read for the whole.
 	maxOpenedForName = 40
 	maxLeftovers     = 4
-	aroundLeftover   = 2
 )
 
 // keyPattern matches a name as flags, targets and packages spell it too.
-var keyPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Za-z_]\w*(?:-\w+)*`) })
+var keyPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL_][\pL\d_]*(?:-[\pL\d_]+)*`) })
 
 // Leftovers returns the lines that still hold a key, flag, variable or target that
 // an edit renames. No outline declares those, and their users are often in
@@ -54,10 +54,11 @@ func (e Edit) retired() []string {
 			before, name, after := line[:at[0]], line[at[0]:at[1]], line[at[1]:]
 			isSuccessor := func(other string) bool {
 				rest, opens := strings.CutPrefix(other, before)
-				rest, closes := strings.CutSuffix(rest, after)
-				return opens && closes && rest != "" && keyPattern().FindString(rest) == rest
+				successor := keyPattern().FindString(rest)
+				rest, follows := strings.CutPrefix(rest, successor)
+				return opens && follows && successor != "" && (rest == after || 2*sharedWords(name, successor) >= len(outline.Words(name)))
 			}
-			if len(names) < maxRetired && e.isKey(before, name, after) && !slices.Contains(names, name) && slices.ContainsFunc(added, isSuccessor) && !holdsKey(addedText, name) {
+			if len(names) < maxRetired && e.isKey(before, name, after) && !slices.Contains(names, name) && slices.ContainsFunc(added, isSuccessor) && keyEnd(addedText, name) == 0 {
 				names = append(names, name)
 			}
 		}
@@ -73,11 +74,20 @@ func (e Edit) isKey(before, name, after string) bool {
 	return len(outline.Words(name)) > 1 && (e.File.Outline == nil || inString || isProperty && outline.Language(e.Path) != "go")
 }
 
-func holdsKey(text, name string) bool {
-	return strings.Contains(text, name) && slices.Contains(keyPattern().FindAllString(text, -1), name)
+// keyEnd returns where a whole name first ends in a text, or 0.
+func keyEnd(text, name string) int {
+	if strings.Contains(text, name) {
+		for _, at := range keyPattern().FindAllStringIndex(text, -1) {
+			if text[at[0]:at[1]] == name {
+				return at[1]
+			}
+		}
+	}
+	return 0
 }
 
-// holdersOf returns the first use of a name in each file that still has one.
+// holdersOf returns the first use of a name in each file that still has one. It
+// stops at the name: a setting's value may be a password that no mask would know.
 func (s *Source) holdersOf(name string, edit Edit) []Excerpt {
 	if len(s.After.Declaring(name)) > 0 {
 		return nil
@@ -99,10 +109,10 @@ func (s *Source) holdersOf(name string, edit Edit) []Excerpt {
 	})
 	var holders []Excerpt
 	for _, file := range files {
-		lines := s.Lines(s.After, file)
-		for at, line := range lines {
-			if holdsKey(line, name) && withoutComment(line) != "" && !edit.shows(file, at+1) {
-				holders = append(holders, Excerpt{Path: file, Role: "still has " + name, Lines: pick(lines, at+1-aroundLeftover, at+1+aroundLeftover, nil)})
+		for at, line := range s.Lines(s.After, file) {
+			if end := keyEnd(line, name); end > 0 && withoutComment(line) != "" && !edit.shows(file, at+1) {
+				shown := Line{Number: at + 1, Mark: Kept, Text: textdiff.Clip(strings.TrimSpace(line[:end]), maxKeptLine) + " …"}
+				holders = append(holders, Excerpt{Path: file, Symbol: s.After.Outline(file).SymbolAt(at + 1), Role: "still has " + name, Lines: []Line{shown}})
 				break
 			}
 		}

@@ -30,7 +30,7 @@ type list struct {
 // search for the new name would find it.
 func (s *Source) Lists(edit Edit) []Excerpt {
 	var lists []list
-	for _, m := range edit.newMembers() {
+	for _, m := range s.newMembers(edit) {
 		for _, file := range s.filesListing(edit.Path, m) {
 			lists = append(lists, s.listsIn(file, m, edit)...)
 		}
@@ -64,9 +64,10 @@ func (s *Source) filesListing(from string, m member) []string {
 	for _, file := range s.After.Mentioning(m.holder) {
 		telling[file] = enough
 	}
+	maps.DeleteFunc(counts, func(_ string, count int) bool { return !m.isListedBy(count) })
 	return nearest(slices.Sorted(maps.Keys(counts)), maxListFiles, func(file string) int {
 		switch {
-		case !m.isListedBy(counts[file]) || outline.Family(file) != outline.Family(from) || outline.IsTest(file) || outline.IsFixture(file) || gitsrc.NotAuthoredByName(file) != "":
+		case outline.Family(file) != outline.Family(from) || outline.IsTest(file) || outline.IsFixture(file) || gitsrc.NotAuthoredByName(file) != "":
 			return 0
 		case file == from:
 			return 3 * counts[file]

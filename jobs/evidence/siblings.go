@@ -17,6 +17,8 @@ const (
 	maxNewMembers = 4
 	// maxSiblings is how many old members stand for all.
 	maxSiblings = 6
+	// nearSibling is how many lines from a new member they are sought.
+	nearSibling = 40
 )
 
 // member is a field, a constant or a case that an edit adds to a list of them.
@@ -28,46 +30,68 @@ type member struct {
 	siblings []string
 }
 
-func (e Edit) newMembers() []member {
-	if outline.Language(e.Path) == "" || outline.IsTest(e.Path) || e.Function != nil && constructed(e.Path, e.Function) == "" {
+func (s *Source) newMembers(e Edit) []member {
+	if outline.Language(e.Path) == "" || outline.IsTest(e.Path) || e.File.Created() || e.Function != nil && constructed(e.Path, e.Function) == "" {
 		return nil
 	}
-	code := e.code()
-	if !slices.ContainsFunc(code, func(line Line) bool { return line.Mark != Added }) {
-		return nil
-	}
-	names, old := make([]string, len(code)), map[string]bool{}
-	for at, line := range code {
-		if names[at] = e.memberOn(line.Text); line.Mark != Added {
-			old[names[at]] = true
+	code, lines := e.code(), s.side(&e.File.New)
+	rewritten := map[string]bool{} // as when a line is aligned anew, or gains a comma
+	for _, line := range code {
+		if line.Mark == Removed {
+			rewritten[e.memberOn(line.Text)] = true
 		}
 	}
 	var members []member
-	for at, line := range code {
-		if line.Mark != Added || names[at] == "" || old[names[at]] || len(members) == maxNewMembers {
+	tries := 4 * maxNewMembers
+	for _, line := range code {
+		if line.Mark != Added || len(members) == maxNewMembers || tries == 0 {
 			continue
 		}
-		if e.Function == nil && !holdsMembers(openingOf(e.File.New.Lines, line.Number)) {
+		name := e.memberOn(line.Text)
+		if name == "" || rewritten[name] {
 			continue
 		}
-		m := member{name: names[at], siblings: siblingsOf(code, names, at)}
-		if e.Function != nil {
-			m.holder = outline.Unqualified(e.Function.Owner)
-		} else if around := e.File.Outline.At(line.Number); around != nil && around.Kind == outline.Type {
-			m.holder = around.Name
+		tries--
+		opening := openingOf(lines, line.Number)
+		if e.Function == nil && !holdsMembers(opening) {
+			continue
 		}
-		if len(m.siblings) > 1 {
-			members = append(members, m)
+		if siblings := e.siblingsOf(lines, line.Number, name, rewritten); len(siblings) > 1 {
+			members = append(members, member{name, e.holderOf(opening, line), siblings})
 		}
 	}
 	return members
 }
 
-var memberPatterns = sync.OnceValue(func() (p struct{ generics, set, goField, declared *regexp.Regexp }) {
-	p.generics = regexp.MustCompile(`<[^=(]*>`)
-	p.set = regexp.MustCompile(`^(?:self\.|this\.|\$this->|@)(\w+)\s*[:=]`)
-	p.goField = regexp.MustCompile(`^(?:const |var )?(\w+)(?:$|\s)`)
-	p.declared = regexp.MustCompile(`^#\s*define (\w+)|^(\w+)\s*[({]|^[\w\s*&$|'".?\[\]]*?(\w+)['"?]*\s*(?:$|[=:;,\[])`)
+// holderOf names the type of a member: the one that its block declares or, for a
+// Go constant, the one that the block begins with.
+func (e Edit) holderOf(opening string, line Line) string {
+	switch around := e.File.Outline.At(line.Number); {
+	case around == nil:
+	case around.Kind == outline.Type:
+		return around.Name
+	case around.Owner != "":
+		return outline.Unqualified(around.Owner)
+	}
+	if opening == "const (" {
+		at := slices.IndexFunc(e.Lines, func(line Line) bool { return strings.Contains(line.Text, "=") })
+		opening = e.Lines[max(at, 0)].Text
+	}
+	if match := memberPatterns().holder.FindStringSubmatch(opening); match != nil {
+		return cmp.Or(match[1:]...)
+	}
+	return ""
+}
+
+var memberPatterns = sync.OnceValue(func() (p struct{ generics, set, goField, declared, holder *regexp.Regexp }) {
+	compile := func(pattern string) *regexp.Regexp {
+		return regexp.MustCompile(strings.ReplaceAll(pattern, "NAME", `([\pL\d_]+)`))
+	}
+	p.generics = compile(`<[^=(]*>`)
+	p.set = compile(`^(?:self\.|this\.|\$this->|@)NAME\s*[:=]`)
+	p.goField = compile(`^(?:const |var )?NAME(?:$|\s)`)
+	p.declared = compile(`^#\s*define NAME|^attr_\w+ :NAME|^NAME\s*[({]|^[\pL\w\s*&$|'".?\[\]]*?NAME['"?]*\s*(?:$|[=:;,\[]|\{ get)`)
+	p.holder = compile(`\b(?:enum class|class|enum|struct|module|record) NAME|^\s*\w+\s+NAME\s+=`)
 	return p
 })
 
@@ -90,17 +114,28 @@ func (e Edit) memberOn(line string) string {
 
 // siblingsOf ranks the old members of a line's block by the words that they share
 // with its name, and then by how near they are.
-func siblingsOf(code []Line, names []string, at int) []string {
-	indent, words := textdiff.Indent(code[at].Text), outline.Words(names[at])
-	ranks := map[string]int{}
+func (e Edit) siblingsOf(lines []string, number int, name string, rewritten map[string]bool) []string {
+	indent, ranks := textdiff.Indent(lines[number-1]), map[string]int{}
 	for _, step := range []int{-1, 1} {
-		for i := at; i >= 0 && i < len(code) && code[i].Mark != Omitted && textdiff.Indent(code[i].Text) >= indent; i += step {
-			if code[i].Mark == Added || names[i] == "" || textdiff.Indent(code[i].Text) > indent {
+		for at := number + step; at > 0 && at <= len(lines) && distance(at, number) <= nearSibling; at += step {
+			line := lines[at-1]
+			if code := withoutComment(line); code == "" || strings.HasSuffix(code, ":") && len(strings.Fields(code)) == 1 || isComment(e.File.Outline, at, line) {
 				continue
 			}
-			if code[i].Mark == Kept || slices.Contains(names[i+1:], names[i]) { // it may only be aligned anew
-				shared := slices.DeleteFunc(outline.Words(names[i]), func(word string) bool { return !slices.Contains(words, word) })
-				ranks[names[i]] = len(shared)*len(code) - (i-at)*step
+			if textdiff.Indent(line) < indent {
+				break
+			}
+			isNew := e.File.Adds(at)
+			if textdiff.Indent(line) > indent || isNew && len(rewritten) == 0 {
+				continue
+			}
+			sibling := e.memberOn(line)
+			if sibling == "" || sibling == name || isNew && !rewritten[sibling] {
+				continue
+			}
+			// At the margin no block binds them, but only a word or a paragraph.
+			if shared := sharedWords(name, sibling); indent > 0 || shared > 0 || e.shows(e.Path, at) {
+				ranks[sibling] = shared*nearSibling - distance(at, number)
 			}
 		}
 	}
@@ -125,7 +160,7 @@ func holdsMembers(opening string) bool {
 func openingOf(lines []string, number int) string {
 	indent := textdiff.Indent(lines[number-1])
 	for at := number - 1; at > 0 && indent > 0; at-- {
-		if line := lines[at-1]; textdiff.Indent(line) < indent && withoutComment(line) != "" {
+		if line := lines[at-1]; textdiff.Indent(line) < indent && strings.Trim(withoutComment(line), "{") != "" {
 			return line
 		}
 	}
