@@ -16,7 +16,7 @@ type Source struct {
 	*index.Change
 
 	exclude  []string
-	redacted sync.Map // blob id → []string
+	redacted sync.Map // blob id → func() []string
 	declared sync.Map // lookup → []index.Ref
 }
 
@@ -44,15 +44,14 @@ func (s *Source) side(side *gitsrc.Side) []string {
 }
 
 func (s *Source) redact(blob string, read func() []string) []string {
-	known, ok := s.redacted.Load(blob)
-	if !ok {
+	known, _ := s.redacted.LoadOrStore(blob, sync.OnceValue(func() []string {
 		lines := read()
-		if len(lines) > 0 {
-			lines = strings.Split(secret.Redact(strings.Join(lines, "\n")), "\n")
+		if len(lines) == 0 {
+			return nil
 		}
-		known, _ = s.redacted.LoadOrStore(blob, lines)
-	}
-	return known.([]string)
+		return strings.Split(secret.Redact(strings.Join(lines, "\n")), "\n")
+	}))
+	return known.(func() []string)()
 }
 
 // Withheld reports whether a file is of a kind that exists to hold credentials.

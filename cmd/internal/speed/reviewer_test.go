@@ -38,7 +38,8 @@ func BenchmarkOpenCodeReview(b *testing.B) {
 	commits := strings.Fields(s.Git("log", "--format=%H", "--no-merges", "-10", *newest, "--", "*.go", ":!*_test.go"))
 	ours := func(flags ...string) func(string) measure {
 		return func(commit string) measure {
-			return s.review(append([]string{commit, "--provider", "openai", "--model", "instant"}, flags...)...)
+			// The gate fails a review that is incomplete, as when a module is missing.
+			return s.review(append([]string{commit, "--provider", "openai", "--model", "instant", "--fail-on", "must-fix"}, flags...)...)
 		}
 	}
 	theirs := func(commit string) measure {
@@ -63,8 +64,9 @@ func BenchmarkOpenCodeReview(b *testing.B) {
 		{"`review` again", ours()},
 	} {
 		requests, bytes := len(server.Requests()), server.Bytes()
-		instant := total(0, c.review)
+		total(0, c.review)
 		requests, bytes = len(server.Requests())-requests, server.Bytes()-bytes
+		instant := median(7, func(int) measure { return measure{wall: total(0, c.review)} }).wall
 		row("%s | %d | %d KB | %s | %s", c.name, requests, bytes/1000, milliseconds(instant), milliseconds(total(time.Second, c.review)))
 	}
 }
