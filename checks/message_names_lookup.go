@@ -16,9 +16,11 @@ import (
 func notInChange(in *Input, mentions []mention) []mention {
 	heldBy := map[string]func(gitsrc.Side) bool{}
 	for _, m := range mentions {
-		names, words := pathMatcher(m.name), spellings(m.name)
+		names, words := pathMatcher(m.name), []string{m.name}
 		if isFileName(m.name) {
-			words = append(pathSpellings(in, m.name), m.name)
+			words = append(words, pathSpellings(in, m.name)...)
+		} else {
+			words = spellings(m.name)
 		}
 		heldBy[m.name] = func(side gitsrc.Side) bool {
 			return names(side.Path) || slices.ContainsFunc(words, func(word string) bool { return strings.Contains(side.Text, word) })

@@ -98,8 +98,7 @@ func isUncalled(file *index.File, decl *outline.Decl) bool {
 			if !other.IsFunc() || other.Name == decl.Name {
 				return false
 			}
-			source := sourceOf(file.New.Lines, &other)
-			return strings.Contains(source, decl.Name) && outline.Mentions(source, decl.Name)
+			return outline.Mentions(sourceOf(file.New.Lines, &other), decl.Name)
 		})
 }
 

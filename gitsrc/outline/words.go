@@ -43,5 +43,5 @@ func Identifiers(text string) iter.Seq[string] {
 
 // Mentions reports whether name is one of the Identifiers of text.
 func Mentions(text, name string) bool {
-	return slices.Contains(slices.Collect(Identifiers(text)), name)
+	return strings.Contains(text, name) && slices.Contains(slices.Collect(Identifiers(text)), name)
 }

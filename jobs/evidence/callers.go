@@ -52,7 +52,7 @@ func (e Edit) altered() []*outline.Decl {
 	var decls []*outline.Decl
 	if e.Function == nil {
 		for _, line := range e.Lines {
-			if line.Mark != Removed { // what only gains lines, as a type gains a field, breaks no user
+			if line.Mark != Removed { // what only gains lines, as a type gains a field, is for Lists
 				continue
 			}
 			if decl := e.holder(line); decl != nil && !decl.IsFunc() {
@@ -137,12 +137,9 @@ func (s *Source) usersOf(target subject) []Excerpt {
 		return 3
 	})
 	var firsts, others, tests []Excerpt
-	for i, o := range s.After.Outlines(files) {
-		if o == nil && outline.CanParse(files[i]) {
-			continue // it is generated
-		}
-		users := s.usersIn(place{path: files[i], outline: o}, target)
-		if outline.IsTest(files[i]) {
+	for _, p := range s.authored(files) {
+		users := s.usersIn(p, target)
+		if outline.IsTest(p.path) {
 			tests = append(tests, users[:min(len(users), 1)]...)
 		} else if len(users) > 0 {
 			firsts, others = append(firsts, users[0]), append(others, users[1:]...)

@@ -31,8 +31,8 @@ type list struct {
 func (s *Source) Lists(edit Edit) []Excerpt {
 	var lists []list
 	for _, m := range s.newMembers(edit) {
-		for _, file := range s.filesListing(edit.Path, m) {
-			lists = append(lists, s.listsIn(file, m, edit)...)
+		for _, p := range s.authored(s.filesListing(edit.Path, m)) {
+			lists = append(lists, s.listsIn(p.path, p.outline, m, edit)...)
 		}
 	}
 	slices.SortStableFunc(lists, func(a, b list) int { return b.score - a.score })
@@ -82,16 +82,13 @@ func (s *Source) filesListing(from string, m member) []string {
 
 // listsIn returns the functions, and the runs of lines outside them, that list a
 // member's siblings and not the member.
-func (s *Source) listsIn(file string, m member, edit Edit) []list {
-	o, lines := s.After.Outline(file), s.Lines(s.After, file)
-	if o == nil && outline.CanParse(file) {
-		return nil // it is generated
-	}
+func (s *Source) listsIn(file string, o *outline.Outline, m member, edit Edit) []list {
+	lines := s.Lines(s.After, file)
 	functions := functionsByLine(o, len(lines))
 	var runs [][]int
 	for number := 1; number <= len(lines); number++ {
 		line := lines[number-1]
-		if !slices.ContainsFunc(m.siblings, func(name string) bool { return mentionsWord(line, name) }) ||
+		if !slices.ContainsFunc(m.siblings, func(name string) bool { return outline.Mentions(line, name) }) ||
 			isComment(o, number, line) || edit.shows(file, number) {
 			continue
 		}
@@ -141,7 +138,7 @@ func (m member) closestEntries(lines []string, run []int) (best []int, score int
 	const mostCentres = 16
 	var mentions [][]int
 	for rank, sibling := range m.siblings {
-		if at := slices.DeleteFunc(slices.Clone(run), func(number int) bool { return !mentionsWord(lines[number-1], sibling) }); len(at) > 0 {
+		if at := slices.DeleteFunc(slices.Clone(run), func(number int) bool { return !outline.Mentions(lines[number-1], sibling) }); len(at) > 0 {
 			mentions, score = append(mentions, at), score+2*maxSiblings-rank
 		}
 	}
@@ -161,10 +158,6 @@ func (m member) closestEntries(lines []string, run []int) (best []int, score int
 }
 
 func distance(a, b int) int { return max(a-b, b-a) }
-
-func mentionsWord(line, word string) bool {
-	return strings.Contains(line, word) && outline.Mentions(line, word)
-}
 
 // letters is the same for max_size and MaxSize.
 func letters(text string) string { return strings.ReplaceAll(strings.ToLower(text), "_", "") }

@@ -74,6 +74,17 @@ type place struct {
 	typeFiles []string
 }
 
+// authored returns the files with their outlines, in one read of the cache. It
+// leaves out the generated ones, which have a parser and yet no outline.
+func (s *Source) authored(files []string) (places []place) {
+	for i, o := range s.After.Outlines(files) {
+		if o != nil || !outline.CanParse(files[i]) {
+			places = append(places, place{path: files[i], outline: o})
+		}
+	}
+	return places
+}
+
 // How near a declaration's file is to a use.
 const (
 	foreign = iota // another language, or a test that this code cannot see
