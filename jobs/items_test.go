@@ -12,6 +12,7 @@ import (
 	"review/gitsrc"
 	"review/gitsrc/gittest"
 	"review/gitsrc/outline"
+	"review/textdiff"
 )
 
 // token is built in parts, so that scanners leave this file alone.
@@ -307,6 +308,22 @@ func TestSecretsAreNeitherSentNorStored(t *testing.T) {
 	}
 	if strings.Contains(everything, token) || strings.Contains(everything, "kept-private") {
 		t.Error("a secret was sent or stored")
+	}
+}
+
+func TestABareWordIsAPasswordInSettingsAndANameInCode(t *testing.T) {
+	const line = "password = %s\n"
+	r := newRig(t, nil)
+	r.Commit("Start", gittest.Files{"app.ini": fmt.Sprintf(line, "marmalade")})
+	r.Commit("Rotate", gittest.Files{"app.ini": fmt.Sprintf(line, "tangerine"), "run.sh": "login --password clementine\n", "app.py": fmt.Sprintf(line, "entered")})
+	r.spec = gitsrc.Spec{Revision: "HEAD"}
+	r.review()
+	sent := ""
+	for _, request := range r.sent {
+		sent += request.Prompt
+	}
+	if textdiff.HoldsAny(sent, "marmalade", "tangerine", "clementine") || !strings.Contains(sent, "password = entered") || strings.Count(sent, "[redacted]") != 3 {
+		t.Errorf("sent:\n%s", sent)
 	}
 }
 

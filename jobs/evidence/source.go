@@ -16,7 +16,7 @@ type Source struct {
 	*index.Change
 
 	exclude  []string
-	redacted sync.Map // blob id → func() []string
+	redacted sync.Map // version → func() []string
 	declared sync.Map // lookup → []index.Ref
 }
 
@@ -36,20 +36,25 @@ func (s *Source) Lines(tree *index.Index, file string) []string {
 	if err != nil || s.hides(file) {
 		return nil
 	}
-	return s.redact(entry.ID, func() []string { return tree.Lines(file) })
+	return s.redact(file, entry.ID, func() []string { return tree.Lines(file) })
 }
 
 func (s *Source) side(side *gitsrc.Side) []string {
-	return s.redact(side.ID, func() []string { return side.Lines })
+	return s.redact(side.Path, side.ID, func() []string { return side.Lines })
 }
 
-func (s *Source) redact(blob string, read func() []string) []string {
-	known, _ := s.redacted.LoadOrStore(blob, sync.OnceValue(func() []string {
+func (s *Source) redact(file, blob string, read func() []string) []string {
+	type version struct{ file, blob string }
+	known, _ := s.redacted.LoadOrStore(version{file, blob}, sync.OnceValue(func() []string {
 		lines := read()
 		if len(lines) == 0 {
 			return nil
 		}
-		return strings.Split(secret.Redact(strings.Join(lines, "\n")), "\n")
+		redact := secret.Redact
+		if language := outline.Language(file); language == "" || language == "shell" {
+			redact = secret.RedactSettings
+		}
+		return strings.Split(redact(strings.Join(lines, "\n")), "\n")
 	}))
 	return known.(func() []string)()
 }

@@ -116,7 +116,7 @@ func (s *scanner) assignment(i int) int {
 		}
 		return after
 	}
-	if operator == "=" || operator == ":" {
+	if operator == "=" || operator == ":" && (role != password || !s.isExpanded(i)) {
 		tight := operator == "=" && start == after && !blank.has(text[i-1])
 		if name == "token" && i > len(name) && strings.IndexByte("?&;", text[i-len(name)-1]) >= 0 {
 			role = openToken
@@ -134,7 +134,7 @@ func (s *scanner) assignment(i int) int {
 // quotes, and past a type as in `token: &str =` and `var token string =`.
 func (s *scanner) nameBefore(i int) (string, role) {
 	end := blank.skipBack(s.text, i)
-	for limit := max(0, end-len(`\"]`)); end > limit && strings.IndexByte("\"'`]\\", s.text[end-1]) >= 0; {
+	for limit := max(0, end-len(`\"]`)); end > limit && strings.IndexByte("\"'`[]\\", s.text[end-1]) >= 0; {
 		end--
 	}
 	start := urlSafe.skipBack(s.text, end)

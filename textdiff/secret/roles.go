@@ -35,7 +35,7 @@ func roleOf(name string) role {
 		return false
 	}
 	switch {
-	case ends("password", "passwd", "passphrase", "_pass", "_pwd", "_pw", "secret") || strings.EqualFold(name, "pwd") && name != "PWD":
+	case ends("password", "passwd", "passphrase", "_pass", "_pwd", "_pw", "requirepass", "secret") || strings.EqualFold(name, "pwd") && name != "PWD":
 		return password
 	case ends("pagetoken", "page_token", "nexttoken", "next_token", "publickeytoken"):
 		return noRole

@@ -39,7 +39,7 @@ type suspect struct {
 func Find(text string) []Match {
 	var matches []Match
 	line, counted, end := 1, 0, 0
-	for _, s := range suspects(text) {
+	for _, s := range suspects(text, false) {
 		if !s.convincing || s.start < end {
 			continue
 		}
@@ -53,9 +53,15 @@ func Find(text string) []Match {
 // Redact replaces with Mask all that Find reports, and also whatever merely
 // looks like a credential or like a line of a private key. The lines keep
 // their numbers, and redacting again changes nothing.
-func Redact(text string) string {
+func Redact(text string) string { return redact(text, false) }
+
+// RedactSettings is Redact for a settings file or a shell script, where a word
+// with no quotes is text, and not the name of a variable.
+func RedactSettings(text string) string { return redact(text, true) }
+
+func redact(text string, settings bool) string {
 	// A mask can bring a neighbouring value into view, hence the loop.
-	for found := suspects(text); len(found) > 0; found = suspects(text) {
+	for found := suspects(text, settings); len(found) > 0; found = suspects(text, settings) {
 		var masked strings.Builder
 		masked.Grow(len(text))
 		end := 0
@@ -73,23 +79,25 @@ func Redact(text string) string {
 }
 
 // IsValue reports whether Redact would mask a literal that is assigned to name.
-func IsValue(name, literal string) bool { return len(suspects(name+" = "+literal)) > 0 }
+func IsValue(name, literal string) bool { return len(suspects(name+" = "+literal, false)) > 0 }
 
 // scanner gathers the suspects of one text.
 type scanner struct {
-	text  string
-	found []suspect
+	text     string
+	settings bool
+	found    []suspect
 }
 
 // suspects returns them by position. Of two at one place, a known format comes
 // before a guess from the surroundings.
-func suspects(text string) []suspect {
-	s := scanner{text: text}
+func suspects(text string, settings bool) []suspect {
+	s := scanner{text: text, settings: settings}
 	s.privateKeys()
 	s.knownFormats()
 	s.namedValues()
 	s.keyFragments()
 	s.labelledValues()
+	s.weakPasswords()
 	slices.SortStableFunc(s.found, func(a, b suspect) int { return cmp.Compare(a.start, b.start) })
 	return s.found
 }

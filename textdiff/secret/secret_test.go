@@ -113,6 +113,46 @@ func TestMasksAValueThatStandsApartFromItsName(t *testing.T) {
 	}
 }
 
+func TestMasksAWeakPasswordInCode(t *testing.T) {
+	for _, around := range []string{
+		`#define WIFI_PASSWORD "§"`, `const char password[] = "§";`, `process.env.DB_PASSWORD || "§"`, `env.JWT_SECRET ?? '§'`,
+		`os.environ.get("DB_PASSWORD") or "§"`, `ENV["DB_PASS"] || "§"`, `os.getenv("DB_PASSWORD", "§")`, `getProperty("db.password", "§")`,
+		`user.set_password("§")`, `builder.WithPassword("§")`, "CREATE USER a WITH PASSWORD '§';", "create user a identified by '§';",
+		"${DB_PASSWORD:-§}", `@Value("${db.password:§}")`, "mysql --password=§ -u root", `run("login", "--db-password=§")`,
+	} {
+		text := strings.Replace(around, "§", "tangerine", 1)
+		if got, want := Redact(text), strings.Replace(around, "§", Mask, 1); got != want || len(Find(text)) > 0 {
+			t.Errorf("Redact = %q, want %q; Find = %v", got, want, Find(text))
+		}
+	}
+}
+
+func TestMasksAWeakPasswordInSettings(t *testing.T) {
+	for _, around := range []string{
+		"db:\n  password: §\n  port: 1", "POSTGRES_PASSWORD: § # local\r\n", "db.password=§", "db.password = §\r\n", "DB_PASSWORD ?= §",
+		"ENV DB_PASSWORD §", `env DB_PASSWORD "§"`, "requirepass §", "  storePassword '§'", "mysql --password § -u root", `mysql --password "§"`,
+		"variable \"db_password\" {\n  description = \"The default one\"\n  default     = \"§\"\n}", "<key>Password</key>\r\n\t<string>§</string>",
+	} {
+		if got, want := RedactSettings(strings.Replace(around, "§", "tangerine", 1)), strings.Replace(around, "§", Mask, 1); got != want {
+			t.Errorf("RedactSettings = %q, want %q", got, want)
+		}
+	}
+}
+
+func TestLeavesSettingsAlone(t *testing.T) {
+	for _, text := range []string{
+		"require_password: false", "password:\n  type: string", "password: String!", "password = var.admin", "password: *shared", "password: !vault |",
+		"password: ${{ secrets.DB }}", "PASSWORD=$1", "${DB_PASSWORD:?must be set}", "${PASSWORD:+--with-login}", "existingSecret: db-secret",
+		"password: Mot de passe", "Password reset", "reset the password today", "login --password-stdin", "login --password --verbose", "[--password=<text>]",
+		"password = random_password.db.result", "variable \"db_password\" {\n}\nvariable \"zone\" {\n  default = \"north\"\n}", "password = lookup(x)",
+		`check_pass "Docker is installed"`, "create(password=password)", "NOPASSWD: /usr/sbin/service", "backup --no-password init",
+	} {
+		if got := RedactSettings(text); got != text {
+			t.Errorf("RedactSettings(%q) = %q", text, got)
+		}
+	}
+}
+
 func TestMasksEveryKeyOfACall(t *testing.T) {
 	got := Redact(`allowAPIKey("` + random(hex, 32) + `", "` + random(hex, 40) + `", "admin")`)
 	if want := `allowAPIKey("[redacted]", "[redacted]", "admin")`; got != want {
@@ -123,6 +163,7 @@ func TestMasksEveryKeyOfACall(t *testing.T) {
 func TestLeavesCodeAlone(t *testing.T) {
 	for _, text := range []string{
 		"password := config.Password", "password: string;", "token: uint64", "Token: token2,", "connect(password=password)",
+		`require("DB_PASSWORD", "DB_HOST")`, `["DB_PASSWORD", "host"]`, `"bad PASSWORD "+name+" given"`, `check_password(typed)`, "the --password flag is ignored",
 		`get_api_key("Qwen/Qwen3.5-35B-A3B")`,
 		`password = os.environ["PASSWORD"]`, `secret = read(path)`, `if password == "" {`, "Token::Ident1234(x)",
 		"TOKEN: ${{ secrets.TOKEN }}", "PASSWORD=$1", `password = "%s"`, `"password": "Enter your password"`,
@@ -172,10 +213,14 @@ func TestEveryPartOfAPrivateKeyIsMasked(t *testing.T) {
 func FuzzRedact(f *testing.F) {
 	f.Add("password=\"a\\\"bcd\"\nx://u:p@h Bearer " + random(mixed, 70) + "\nAb1=\n-----END PRIVATE KEY-----")
 	f.Add("-----BEGIN PRIVATE KEY-----\\n" + random(mixed, 40) + " <secret>abcd</secret> AKIA" + random(capitals, 16))
+	f.Add("ENV A_PW word\n${a.password:-word} --secret word (\"A_PW\", 'word') variable \"a_pw\" { default = \"word\" } identified by 'word' pwd</key><string>word")
 	f.Fuzz(func(t *testing.T, text string) {
 		masked := Redact(text)
 		if strings.Count(masked, "\n") != strings.Count(text, "\n") || Redact(masked) != masked || len(Find(masked)) > 0 {
 			t.Fatalf("Redact(%q) = %q", text, masked)
+		}
+		if masked = RedactSettings(text); strings.Count(masked, "\n") != strings.Count(text, "\n") || Redact(masked) != masked {
+			t.Fatalf("RedactSettings(%q) = %q", text, masked)
 		}
 	})
 }
