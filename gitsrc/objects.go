@@ -47,13 +47,15 @@ func bytesToRead(size, limit int) int {
 // objects is a pool of `git cat-file --batch` processes, with what was read
 // through them that is worth keeping.
 type objects struct {
-	slots chan struct{}
-	mu    sync.Mutex
-	idle  []*catFile
-	trees sync.Map // tree id → []Entry
-	// unstored holds blobs that git does not have: files read from disk.
-	unstored sync.Map // blob id → object
+	slots    chan struct{}
+	mu       sync.Mutex
+	idle     []*catFile
+	trees    sync.Map // tree id → []Entry
+	unstored sync.Map // blob id → unstored
 }
+
+// unstored reads a blob that git does not have, such as a file on disk.
+type unstored func(limit int) (object, error)
 
 func (o *objects) init(first *catFile) {
 	o.slots, o.idle = make(chan struct{}, min(runtime.GOMAXPROCS(0), 8)), []*catFile{first}
@@ -71,8 +73,10 @@ func (o *objects) close() {
 
 // object reads what name (an id or a revision) refers to, up to limit bytes.
 func (r *Repo) object(name string, limit int) (object, error) {
-	if found, ok := r.objects.unstored.Load(name); ok {
-		return found.(object), nil
+	if read, ok := r.objects.unstored.Load(name); ok {
+		found, err := read.(unstored)(limit)
+		found.id = name
+		return found, err
 	}
 	r.objects.slots <- struct{}{}
 	defer func() { <-r.objects.slots }()
@@ -127,7 +131,7 @@ func (r *Repo) remember(data []byte, size int) string {
 	hash.Write(fmt.Appendf(nil, "blob %d\x00", size))
 	hash.Write(data)
 	id := hex.EncodeToString(hash.Sum(nil))
-	r.objects.unstored.Store(id, object{id, size, data})
+	r.objects.unstored.Store(id, unstored(func(int) (object, error) { return object{size: size, data: data}, nil }))
 	return id
 }
 

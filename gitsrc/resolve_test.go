@@ -1,7 +1,9 @@
 package gitsrc_test
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -166,21 +168,26 @@ func TestLimits(t *testing.T) {
 	})
 	const want = "huge(20.0 MiB (20971520 bytes) is over the limit of 1 MiB) huge.bin(binary) large(2.0 MiB (2097152 bytes) is over the limit of 1 MiB) " +
 		"long[30001] many(10001 changed lines are over the limit of 10000)"
-	expect(t, repo.Resolve(gitsrc.Spec{Worktree: true}), want)
+	unstaged := repo.Resolve(gitsrc.Spec{Worktree: true})
 	repo.Stage(nil)
-	change := repo.Resolve(gitsrc.Spec{})
-	expect(t, change, want)
-	for _, file := range change.Files {
-		if file.Unread != strings.Contains(file.Skipped, "limit") {
-			t.Errorf("%s: unread is %v", file.Path, file.Unread)
+	for _, change := range []*gitsrc.Change{unstaged, repo.Resolve(gitsrc.Spec{})} {
+		expect(t, change, want)
+		for _, file := range change.Files {
+			if file.Unread != strings.Contains(file.Skipped, "limit") {
+				t.Errorf("%s: unread is %v", file.Path, file.Unread)
+			}
+		}
+		large := change.File("large").New
+		if large.Text != "" || large.Lines != nil {
+			t.Error("the text of a large file is kept")
+		}
+		if whole, err := change.Repo.Unshelve(large); err != nil || len(whole.Line(1)) != 2<<20 {
+			t.Errorf("read %d bytes again: %v", len(whole.Text), err)
 		}
 	}
-	large := change.File("large").New
-	if large.Text != "" || large.Lines != nil {
-		t.Error("the text of a large file is kept")
-	}
-	if whole, err := change.Repo.Unshelve(large); err != nil || len(whole.Line(1)) != 2<<20 {
-		t.Errorf("read %d bytes again: %v", len(whole.Text), err)
+	repo.Git("rm", "-qf", "large")
+	if _, err := unstaged.Repo.Unshelve(unstaged.File("large").New); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("the bytes of a large file on disk are kept: %v", err)
 	}
 }
 

@@ -65,18 +65,31 @@ func (r *Repo) readFromDisk(entry Entry) (Entry, error) {
 	if !info.Mode().IsRegular() {
 		return Entry{Path: entry.Path, Mode: Submodule}, nil
 	}
-	file, err := os.Open(name)
+	blob, err := readBlob(name, maxBlob)
 	if err != nil {
 		return entry, err
 	}
-	defer file.Close()
-	size := int(info.Size())
-	data := make([]byte, bytesToRead(size, maxBlob))
-	if _, err := io.ReadFull(file, data); err != nil {
-		return entry, err
+	if entry.ID = r.remember(blob.data, blob.size); len(blob.data) > MaxFileBytes {
+		// It is not reviewed, so it is cheaper to read again than to hold.
+		r.objects.unstored.Store(entry.ID, unstored(func(limit int) (object, error) { return readBlob(name, limit) }))
 	}
-	entry.ID = r.remember(data, size)
 	return entry, nil
+}
+
+func readBlob(name string, limit int) (object, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return object{}, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return object{}, err
+	}
+	size := int(info.Size())
+	blob := object{size: size, data: make([]byte, bytesToRead(size, limit))}
+	_, err = io.ReadFull(file, blob.data)
+	return blob, err
 }
 
 // sameText reports whether only line ends differ, as under core.autocrlf.
