@@ -114,7 +114,7 @@ func (f *testFate) doubt(t *trace) string {
 // explainsAssertions asks more of a takeover, as one assertion is much like the next.
 func (f *testFate) explainsAssertions(t *trace) bool {
 	body := t.body.shareIn(f.gain().added)
-	isSplit := body >= 0.5 && slices.ContainsFunc(f.gain().arrivals, func(other arrival) bool { return other.file == t.file && other.Name != t.test.Name })
+	isSplit := body >= 0.5 && slices.ContainsFunc(f.gain().arrivals.byFile[t.file], func(other arrival) bool { return other.Name != t.test.Name })
 	return isSplit || body >= 0.8 || t.own.shareIn(f.gain().added) >= 0.5 ||
 		f.loss().holds(t) || f.loss().reworks(t) || f.isRespecified(t) || f.wentEarlier(t)
 }
@@ -145,7 +145,7 @@ func (f *testFate) leftWithItsFiles(t *trace) bool {
 // wasReplacedEarlier reports whether an adjacent commit put a successor beside the test.
 func (f *testFate) wasReplacedEarlier(t *trace) bool {
 	return slices.ContainsFunc(f.earlierGains(), func(gain *testGain) bool {
-		wroteIt := slices.ContainsFunc(gain.arrivals, func(other arrival) bool { return other.Name == t.test.Name && other.file.Path == t.file.Path })
+		wroteIt := slices.ContainsFunc(gain.arrivals.byName[t.test.Name], func(other arrival) bool { return other.file.Path == t.file.Path })
 		return !wroteIt && gain.renames(t) && t.body.shareIn(gain.added) >= 0.8
 	})
 }
@@ -172,8 +172,8 @@ func (f *testFate) isTakenOver(t *trace) bool {
 
 // hasHeir reports whether the file gains a test that calls the same subject.
 func (f *testFate) hasHeir(t *trace) bool {
-	return slices.ContainsFunc(f.gain().arrivals, func(other arrival) bool {
-		return other.file == t.file && slices.Contains(other.Calls, t.subject) && oldVersion(other.file, other.Decl) == nil
+	return slices.ContainsFunc(f.gain().arrivals.byFile[t.file], func(other arrival) bool {
+		return slices.Contains(other.Calls, t.subject) && oldVersion(other.file, other.Decl) == nil
 	})
 }
 

@@ -13,7 +13,7 @@ import (
 
 // testGain is what a change adds to tests, their helpers and their data.
 type testGain struct {
-	arrivals []arrival
+	arrivals arrivals
 	revised  []*outline.Decl // the tests that stay and have lines replaced
 	lines    int
 	// added are the topics of the new lines, and reached those of the declarations around them too.
@@ -28,8 +28,26 @@ type arrival struct {
 	title, topics wordSet
 }
 
+// arrivals are looked up for each vanished test, and there may be thousands of both.
+type arrivals struct {
+	byName, byTitleWord map[string][]arrival
+	byFile              map[*index.File][]arrival
+	bodies              map[uint64]bool
+}
+
+func (a arrivals) add(test arrival) {
+	a.byName[test.Name] = append(a.byName[test.Name], test)
+	a.byFile[test.file] = append(a.byFile[test.file], test)
+	a.bodies[test.Body] = true
+	for word := range test.title {
+		a.byTitleWord[word] = append(a.byTitleWord[word], test)
+	}
+}
+
 func gainOf(in *Input) *testGain {
-	gain := &testGain{added: wordSet{}, reached: wordSet{}}
+	gain := &testGain{added: wordSet{}, reached: wordSet{}, arrivals: arrivals{
+		byName: map[string][]arrival{}, byTitleWord: map[string][]arrival{}, byFile: map[*index.File][]arrival{}, bodies: map[uint64]bool{},
+	}}
 	for _, file := range in.Files {
 		if !outline.IsFixture(file.Path) && strings.EqualFold(path.Ext(file.Path), ".md") {
 			continue // prose about tests
@@ -80,7 +98,7 @@ func (g *testGain) addHolder(file *index.File, decl *outline.Decl) bool {
 	old := oldVersion(file, decl)
 	topics := wordSet{}.addTopics(sourceOf(file.New.Lines, decl))
 	if decl.Kind == outline.Test && file.Adds(decl.Line) {
-		g.arrivals = append(g.arrivals, arrival{decl, file, wordSet{}.addTopics(decl.Name), topics})
+		g.arrivals.add(arrival{decl, file, wordSet{}.addTopics(decl.Name), topics})
 	} else if decl.Kind == outline.Test && old != nil && old.Body != decl.Body && losesLines(file, old) {
 		g.revised = append(g.revised, decl)
 	}
@@ -111,14 +129,19 @@ func losesLines(file *index.File, old *outline.Decl) bool {
 // renames looks for a new test with the same name, or with a similar name
 // that does not turn to another subject. Any may succeed a test without a title.
 func (g *testGain) renames(t *trace) bool {
-	return slices.ContainsFunc(g.arrivals, func(other arrival) bool {
-		if other.Name == t.test.Name || (other.file == t.file && (len(t.title) == 0 || strings.HasPrefix(t.test.Name, "{") || strings.TrimRight(other.Name, "0123456789") == t.test.Name)) {
+	succeeds := func(other arrival) bool {
+		return len(t.title) == 0 || strings.HasPrefix(t.test.Name, "{") || strings.TrimRight(other.Name, "0123456789") == t.test.Name
+	}
+	isSimilar := func(other arrival) bool {
+		shared := t.title.countIn(other.title)
+		return (3*shared >= len(t.title)+len(other.title) || shared == min(len(t.title), len(other.title))) && t.suits(other.topics)
+	}
+	for word := range t.title {
+		if slices.ContainsFunc(g.arrivals.byTitleWord[word], isSimilar) {
 			return true
 		}
-		shared := t.title.countIn(other.title)
-		isSimilar := shared > 0 && (3*shared >= len(t.title)+len(other.title) || shared == min(len(t.title), len(other.title)))
-		return isSimilar && t.suits(other.topics)
-	})
+	}
+	return len(g.arrivals.byName[t.test.Name]) > 0 || slices.ContainsFunc(g.arrivals.byFile[t.file], succeeds)
 }
 
 func earlierGains(in *Input) (gains []*testGain) {

@@ -66,7 +66,7 @@ func lostTests(fate *testFate, file *index.File) (lost []*trace) {
 	}
 	staying, reworked := topicsOutside(file, vanished), 0
 	for _, test := range vanished {
-		if isUnparsed(file, test) || slices.ContainsFunc(fate.gain().arrivals, func(other arrival) bool { return other.Body == test.Body }) {
+		if isUnparsed(file, test) || fate.gain().arrivals.bodies[test.Body] {
 			continue
 		}
 		if t := traceOf(fate.in, file, test, func(int) bool { return true }, staying); fate.explainsTest(t) {
