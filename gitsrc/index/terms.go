@@ -67,6 +67,9 @@ func termsOf(text string, o *outline.Outline) termSet {
 		}
 		at = end + 1 // into a rune at worst, whose other bytes start no word
 	}
+	if o != nil && o.Default != "" {
+		add(declares, outline.Default)
+	}
 	for i := 0; o != nil && i < len(o.Decls); i++ {
 		decl := &o.Decls[i]
 		add(declares, decl.Name)

@@ -59,6 +59,9 @@ func (g *goFile) span(node ast.Node) span {
 func (g *goFile) addImport(spec *ast.ImportSpec) {
 	imported := strings.Trim(spec.Path.Value, "\"`")
 	g.Imports = append(g.Imports, imported)
+	if spec.Name != nil {
+		g.addAlias(spec.Name.Name, "*", imported)
+	}
 	if root, _, _ := strings.Cut(imported, "/"); spec.Name == nil && slices.Contains(goStandardRoots(), root) {
 		imported = strings.TrimSuffix(imported, "/v2")
 		g.standard = append(g.standard, imported[strings.LastIndexByte(imported, '/')+1:])

@@ -36,7 +36,7 @@ var script = dialect{
 		return d.has("export")
 	},
 	implicit: func(d declaration) bool {
-		return d.name == "constructor" || d.has("default", "override") || d.node.Parent().Kind() == "object" ||
+		return d.name == "constructor" || d.name == Default || d.has("default", "override") || d.node.Parent().Kind() == "object" ||
 			d.node.Kind() == "class" // an expression, whose value is what is used
 	},
 	visit: visitScript,
@@ -52,10 +52,31 @@ func visitScript(w *walker, n syntax.Node) bool {
 	case "property_signature":
 		w.headed[w.line(n.Start())] = true
 	case "assignment_expression": // exports.name = function …
-		if value := n.Child("right"); !w.local && w.role(value) == closure {
-			w.visitFunction(n, n.Child("left"), value)
+		name, value := n.Child("left"), n.Child("right")
+		isFunction := !w.local && w.role(value) == closure
+		if isFunction && name.Text() == "module.exports" {
+			w.Default = "module.exports"
+		} else if name.Text() == "module.exports" {
+			w.noteDefault(value)
+		}
+		if isFunction {
+			w.visitFunction(n, name, value)
 			return true
 		}
+	case "export_statement":
+		for keyword := range n.Tokens() {
+			if keyword.Text() != Default || !keyword.IsLeaf() {
+				continue
+			}
+			value := n.Child("declaration", "value")
+			if w.noteDefault(value); w.role(value) == closure {
+				w.Default = Default
+				w.visitFunction(value, keyword, value)
+				return true
+			}
+		}
+	case "variable_declarator":
+		w.noteRequire(n)
 	case "method_definition":
 		if n.Parent().Kind() == "object" && !w.member {
 			outer := w.scope

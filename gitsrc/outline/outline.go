@@ -15,6 +15,8 @@ type Outline struct {
 
 	Package  string
 	Imports  []string
+	Aliases  []Alias
+	Default  string    // the symbol of a script's default export
 	Decls    []Decl    // in source order; a type comes before its members
 	Fields   []string  // as Owner.name, where methods can name them with no self or this
 	Comments []Comment // in source order

@@ -124,11 +124,11 @@ func (w *walker) note(n syntax.Node, role role) {
 	case binding:
 		w.noteBindings(n)
 	case dependency:
-		imported := n.Child("source", "module_name", "path", "argument", "name")
+		imported := n.Child("source", "module_name", "path", "argument", "qualified_name", "name")
 		if !imported.Exists() {
 			imported = n.First()
 		}
-		w.addImport(imported.Text())
+		w.noteAliases(n, w.addImport(imported.Text()))
 	case packageName:
 		if name := n.Child("name", "scoped_identifier", "qualified_identifier", "identifier"); name.Exists() {
 			w.Package = strings.Clone(name.Text())
@@ -139,9 +139,10 @@ func (w *walker) note(n syntax.Node, role role) {
 	}
 }
 
-func (w *walker) addImport(text string) {
+func (w *walker) addImport(text string) (module string) {
 	text, _, _ = strings.Cut(text, " as ")
 	w.Imports = append(w.Imports, strings.Clone(strings.Trim(text, `"'<>`)))
+	return w.Imports[len(w.Imports)-1]
 }
 
 func (w *walker) visitBlock(n syntax.Node, isBranch bool) {

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -105,13 +106,13 @@ func (e Edit) alteredMembers(decl *outline.Decl) map[string]bool {
 
 // affects returns the line of a user that shows how it relies on the subject,
 // which it names at line number, or 0 if it does not.
-func (t subject) affects(lines []string, number, last int) int {
+func (t subject) affects(name string, lines []string, number, last int) int {
 	if t.members == nil {
 		return number
 	}
 	for at := number; at <= last; at++ {
 		for u := range usesIn(lines[at-1]) {
-			builds := u.name == t.Name && (u.called || strings.Contains(lines[at-1], t.Name+"{"))
+			builds := u.name == name && (u.called || strings.Contains(lines[at-1], name+"{"))
 			if builds || u.qualifier != "" && t.members[u.name] {
 				return at
 			}
@@ -123,7 +124,7 @@ func (t subject) affects(lines []string, number, last int) int {
 // usersOf takes one user from each file before a second from any, other files
 // before the target's own, and tests last.
 func (s *Source) usersOf(target subject) []Excerpt {
-	files := nearest(s.After.Mentioning(target.Name), maxCallerFiles, func(file string) int {
+	files := nearest(s.mayUse(target.Ref), maxCallerFiles, func(file string) int {
 		switch {
 		case outline.Family(file) != outline.Family(target.Path) || gitsrc.NotAuthoredByName(file) != "" || outline.IsFixture(file):
 			return 0
@@ -150,11 +151,21 @@ func (s *Source) usersOf(target subject) []Excerpt {
 }
 
 func (s *Source) usersIn(p place, target subject) []Excerpt {
+	title, alias := target.Name, p.aliasOf(target.Ref)
+	name := cmp.Or(alias, target.Name)
+	if isNameless(target.Ref) {
+		if title = moduleOf(target.Path); alias == "" {
+			return nil
+		}
+	}
+	if name != title {
+		title += " as " + name
+	}
 	lines := s.Lines(s.After, p.path)
 	functions := functionsByLine(p.outline, len(lines))
 	var users []Excerpt
 	for number := 1; number <= len(lines) && len(users) < maxCallers; number++ {
-		if !strings.Contains(lines[number-1], target.Name) || isComment(p.outline, number, lines[number-1]) {
+		if !strings.Contains(lines[number-1], name) || isComment(p.outline, number, lines[number-1]) {
 			continue
 		}
 		function, around := functions[number], p.outline.At(number)
@@ -168,11 +179,11 @@ func (s *Source) usersIn(p place, target subject) []Excerpt {
 			continue
 		}
 		p.words = wordsIn(lines[first-1 : last])
-		if !s.means(p, lines[number-1], target) {
+		if alias != "" && !usesBare(lines[number-1], alias) || alias == "" && !s.means(p, lines[number-1], target) {
 			continue
 		}
-		if at := target.affects(lines, number, last); at > 0 {
-			users = append(users, callSite(p.path, lines, function, slices.Compact([]int{number, at}), target.Name))
+		if at := target.affects(name, lines, number, last); at > 0 {
+			users = append(users, callSite(p.path, lines, function, slices.Compact([]int{number, at}), name, "uses "+title))
 		}
 		number = last
 	}
@@ -191,7 +202,7 @@ func onlyNames(file, line string) bool {
 	case outline.Family(file) == "c" && strings.HasSuffix(words[len(words)-1], ";"):
 		return !strings.Contains(line, "=")
 	}
-	return (len(words) == 1 || words[0] == "export") && !strings.ContainsAny(line, "(=<")
+	return (len(words) == 1 || words[0] == "export" || len(words) == 3 && words[1] == "as") && !strings.ContainsAny(line, "(=<")
 }
 
 func isImport(line string) bool {
@@ -231,10 +242,10 @@ func (s *Source) means(p place, line string, target subject) bool {
 	return false
 }
 
-func callSite(file string, lines []string, function *outline.Decl, calls []int, name string) Excerpt {
+func callSite(file string, lines []string, function *outline.Decl, calls []int, name, role string) Excerpt {
 	call := calls[0]
 	if function == nil {
-		return Excerpt{Path: file, Role: "uses " + name, Lines: pick(lines, call-beforeCall, call+afterCall, nil)}
+		return Excerpt{Path: file, Role: role, Lines: pick(lines, call-beforeCall, call+afterCall, nil)}
 	}
 	for number := call + 1; number <= function.End && len(calls) < maxCallsShownInFunction; number++ {
 		if strings.Contains(lines[number-1], name) {
@@ -245,5 +256,5 @@ func callSite(file string, lines []string, function *outline.Decl, calls []int, 
 		return line <= function.Line || function.End-function.Start < wholeCallerLines ||
 			slices.ContainsFunc(calls, func(call int) bool { return call-beforeCall <= line && line <= call+afterCall })
 	}
-	return Excerpt{Path: file, Symbol: function.Symbol(), Role: "uses " + name, Lines: pick(lines, function.Start, function.End, keep)}
+	return Excerpt{Path: file, Symbol: function.Symbol(), Role: role, Lines: pick(lines, function.Start, function.End, keep)}
 }

@@ -122,12 +122,15 @@ func (p place) imports(file string) bool {
 		return false
 	}
 	if outline.Language(file) == "go" {
-		return slices.ContainsFunc(p.outline.Imports, func(name string) bool { return strings.HasSuffix(name, "/"+path.Dir(file)) })
+		return slices.ContainsFunc(p.outline.Imports, func(name string) bool { return p.leadsTo(name, file) })
 	}
 	module := moduleOf(file)
-	return slices.ContainsFunc(p.outline.Imports, func(name string) bool {
-		return strings.Contains(name, module) && slices.Contains(strings.FieldsFunc(name, func(r rune) bool { return r != '-' && !outline.IsIdentifierRune(r) }), module)
-	})
+	return slices.ContainsFunc(p.outline.Imports, func(name string) bool { return hasPart(name, module) })
+}
+
+// hasPart reports whether an import's path has a name between its separators.
+func hasPart(imported, name string) bool {
+	return strings.Contains(imported, name) && slices.Contains(strings.FieldsFunc(imported, func(r rune) bool { return r != '-' && !outline.IsIdentifierRune(r) }), name)
 }
 
 // likeLocal reports whether u is written as a local variable is. In Go and Ruby
@@ -160,7 +163,7 @@ func (p place) likelihood(u use, ref index.Ref, unique bool) int {
 			return hinted + near
 		}
 	case ref.Owner == "":
-		if strings.EqualFold(u.qualifier, moduleOf(ref.Path)) || isGo && u.qualifier == ref.Outline.Package {
+		if strings.EqualFold(u.qualifier, moduleOf(ref.Path)) || isGo && u.qualifier == ref.Outline.Package || p.namesModule(u.qualifier, ref.Path) {
 			return named + near
 		}
 		if telling && (!isGo || near == imported) {
@@ -229,6 +232,11 @@ func nearest(files []string, limit int, score func(file string) int) []string {
 
 // resolve returns the declarations that u most likely means, with their score.
 func (s *Source) resolve(p place, u use) ([]index.Ref, int) {
+	if u.qualifier == "" {
+		if refs := s.aliased(p, u.name); len(refs) == 1 {
+			return refs, named + imported
+		}
+	}
 	refs := s.candidates(p, u.name)
 	if len(refs) >= maxDeclaringFiles && u.qualifier != "" { // the right one may not be among the nearest
 		for _, ref := range s.After.Decls(p.typeFiles, func(decl *outline.Decl) bool { return decl.Name == u.name }) {

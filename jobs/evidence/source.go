@@ -18,11 +18,13 @@ type Source struct {
 	exclude  []string
 	redacted sync.Map // version → func() []string
 	declared sync.Map // lookup → []index.Ref
+	// defaulting lists the scripts that have a default export.
+	defaulting func() []string
 }
 
 // Of returns the source of a change's evidence, less the files that match exclude.
 func Of(change *index.Change, exclude []string) *Source {
-	return &Source{Change: change, exclude: exclude}
+	return &Source{Change: change, exclude: exclude, defaulting: sync.OnceValue(func() []string { return change.After.Declaring(outline.Default) })}
 }
 
 func (s *Source) hides(file string) bool {

@@ -1,0 +1,44 @@
+package jobs
+
+import (
+	"testing"
+
+	"review/gitsrc/gittest"
+)
+
+func TestCodeThatIsImportedUnderAnotherNameIsShownWithItsCaller(t *testing.T) {
+	const (
+		body   = "(text) {\n  return lookUp(text);\n}\n"
+		caller = "\n\nexport function show(t) {\n  return go(t).length;\n}\n"
+	)
+	for name, c := range map[string]struct{ file, declares, user, uses string }{
+		"no name":        {"lib/parse-row.js", "export default function " + body, "app/a.js", "import go from '../lib/parse-row.js';" + caller},
+		"an arrow":       {"lib/row.ts", "export default async (text) => {\n  return lookUp(text);\n};\n", "app/a.ts", "import go, { other } from '../lib/row.js';" + caller},
+		"a default":      {"lib/row/index.js", "export default function split" + body, "app/a.js", "import go from '@/lib/row';" + caller},
+		"exported later": {"lib/row.ts", "function split" + body + "export default split;\n", "lib/a.ts", "import { default as go } from './row';" + caller},
+		"module.exports": {"lib/row.js", "module.exports = function " + body, "lib/a.js", "const go = require('./row');" + caller},
+		"assigned later": {"lib/row.js", "function split" + body + "module.exports = split;\n", "lib/a.js", "const go = require('./row');" + caller},
+		"as":             {"lib/row.js", "export function split" + body, "app/a.js", "import {\n  split as go, // short\n} from '../lib/row';" + caller},
+		"destructured":   {"lib/row.js", "function split" + body, "app/a.js", "const { split: go } = require('../lib/row');" + caller},
+		"a namespace":    {"lib/row.js", "export function cut" + body, "app/a.js", "import * as r from '../lib/row';\n\nfunction show(t) {\n  return r.cut(t).length;\n}\n"},
+		"python":         {"lib/row.py", "def cut(text):\n    return lookUp(text)\n", "app/a.py", "from lib.row import other, cut as go\n\ndef show(t):\n    return go(t).length\n"},
+		"a namesake":     {"lib/row.py", "def cut(text):\n    return lookUp(text)\n", "app/a.py", "from lib import cut as go\n\ndef cut(t):\n    return go(t).length\n"},
+		"python module":  {"lib/row.py", "def cut(text):\n    return lookUp(text)\n", "app/a.py", "import lib.row as r\n\ndef show(t):\n    return r.cut(t).length\n"},
+		"rust":           {"src/row.rs", "pub fn cut(text: &str) -> R {\n    lookUp(text)\n}\n", "src/a/b.rs", "use crate::row::{cut as go, other};\n\nfn show(t: &str) {\n    go(t).length;\n}\n"},
+		"kotlin":         {"lib/row.kt", "package row\n\nfun cut(text: String): R {\n    return lookUp(text)\n}\n", "app/a.kt", "import row.cut as go\n\nfun show(t: String) {\n    go(t).length\n}\n"},
+		"php":            {"lib/row.php", "<?php\nfunction cut($t) {\n  return lookUp(text);\n}\n", "app/a.php", "<?php\nuse function row\\cut as go;\n\nfunction show() {\n  return go(t).length;\n}\n"},
+		"go":             {"row/row.go", "package row\n\nfunc Cut(text string) R {\n\treturn lookUp(text)\n}\n", "app/a.go", "package app\n\nimport r \"m/row\"\n\nfunc show(t string) {\n\t_ = r.Cut(t).length\n}\n"},
+	} {
+		files := gittest.Files{
+			c.file: c.declares, c.user: c.uses,
+			"other/row.js": "export default function (text) {\n  return unrelated(text);\n}\n",
+			"other/b.js":   "import go from './row';\n\nfunction draw() {\n  return go(1).unrelated;\n}\n",
+		}
+		t.Run(name+", changed", func(t *testing.T) {
+			edited(t, files, c.file, "lookUp(text)", "lookUp(0)").wantShown([]string{"(t).length"}, []string{"unrelated", "// short"})
+		})
+		t.Run(name+", called", func(t *testing.T) {
+			edited(t, files, c.user, "(t).length", "(t).size").wantShown([]string{"lookUp(text)"}, []string{"unrelated"})
+		})
+	}
+}

@@ -1,0 +1,125 @@
+package evidence
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"review/gitsrc/index"
+	"review/gitsrc/outline"
+)
+
+// A file may know what it imports by a name of its own.
+
+func (p place) alias(local string) (outline.Alias, bool) {
+	for i := 0; p.outline != nil && i < len(p.outline.Aliases); i++ {
+		if alias := p.outline.Aliases[i]; alias.Local == local {
+			return alias, true
+		}
+	}
+	return outline.Alias{}, false
+}
+
+// standsFor reports whether an alias of this file's is for a declaration. A name
+// may be imported through the folder that holds its file.
+func (p place) standsFor(alias outline.Alias, ref index.Ref) bool {
+	if alias.Name == outline.Default {
+		return isDefault(ref) && p.leadsTo(alias.From, ref.Path)
+	}
+	return alias.Name == ref.Name && ref.Owner == "" && ref.Path != p.path &&
+		(hasPart(alias.From, moduleOf(ref.Path)) || hasPart(alias.From, path.Base(path.Dir(ref.Path))))
+}
+
+// namesModule reports whether a qualifier is an alias of the module in a file.
+func (p place) namesModule(qualifier, file string) bool {
+	alias, ok := p.alias(qualifier)
+	return ok && (alias.Name == moduleOf(file) || (alias.Name == "*" || alias.Name == outline.Default) && p.leadsTo(alias.From, file))
+}
+
+// leadsTo reports whether an import's path is a file's, or in Go its folder's.
+func (p place) leadsTo(from, file string) bool {
+	if outline.Language(file) == "go" {
+		return strings.HasSuffix(from, "/"+path.Dir(file))
+	}
+	stem := func(name string) string {
+		if outline.Family(name) == "javascript" {
+			name = strings.TrimSuffix(name, path.Ext(name))
+		}
+		return strings.TrimSuffix(strings.TrimSuffix("/"+name, "/."), "/index")
+	}
+	if strings.HasPrefix(from, ".") {
+		return stem(path.Join(path.Dir(p.path), from)) == stem(file)
+	}
+	// The first part may be a root that the build defines, such as @ or ~. Alone, it is a package.
+	_, rest, hasRoot := strings.Cut(from, "/")
+	return hasRoot && strings.HasSuffix(stem(file), stem(rest))
+}
+
+func isDefault(ref index.Ref) bool { return ref.Symbol() == ref.Outline.Default }
+
+// aliased returns what a name stands for, if it is an alias.
+func (s *Source) aliased(p place, local string) []index.Ref {
+	var refs []index.Ref
+	switch alias, ok := p.alias(local); {
+	case !ok:
+		return nil
+	case alias.Name == outline.Default:
+		files := slices.DeleteFunc(slices.Clone(s.defaulting()), func(file string) bool { return !p.leadsTo(alias.From, file) })
+		refs = s.After.Decls(nearest(files, maxDeclaringFiles, p.nearness), func(*outline.Decl) bool { return true })
+	default:
+		refs = slices.Clone(s.candidates(p, alias.Name))
+	}
+	return slices.DeleteFunc(refs, func(ref index.Ref) bool { return p.aliasOf(ref) != local })
+}
+
+// aliasOf returns the name that this file imports a declaration under, or "".
+func (p place) aliasOf(ref index.Ref) string {
+	for i := 0; p.outline != nil && i < len(p.outline.Aliases); i++ {
+		if alias := p.outline.Aliases[i]; p.standsFor(alias, ref) {
+			return alias.Local
+		}
+	}
+	return ""
+}
+
+// isNameless reports whether importers can know a declaration only as its file's default.
+func isNameless(ref index.Ref) bool {
+	return isDefault(ref) && (ref.Name == outline.Default || ref.Owner != "")
+}
+
+// mayUse returns the files that name a declaration or, if it is a default, its module.
+func (s *Source) mayUse(target index.Ref) (files []string) {
+	if !isNameless(target) {
+		files = s.After.Mentioning(target.Name)
+	}
+	if !isDefault(target) {
+		return files
+	}
+	var importers []string
+	for word := range outline.Identifiers(moduleOf(target.Path)) {
+		if mentioning := s.After.Mentioning(word); importers == nil || len(mentioning) < len(importers) {
+			importers = mentioning
+		}
+	}
+	// A module's name may be a common word, so only those that import it may crowd the others.
+	importers = slices.DeleteFunc(importers, func(file string) bool {
+		_, known := slices.BinarySearch(files, file)
+		return known
+	})
+	for _, p := range s.authored(nearest(importers, maxCallerFiles, place{path: target.Path}.nearness)) {
+		if p.aliasOf(target) != "" {
+			files = append(files, p.path)
+		}
+	}
+	return files
+}
+
+// usesBare reports whether a line has a name with no qualifier.
+func usesBare(line, name string) bool {
+	for u := range usesIn(line) {
+		if u.name == name && u.qualifier == "" {
+			return true
+		}
+	}
+	return false
+}
