@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -120,6 +119,6 @@ func isForShow(in *Input, file *gitsrc.File, line int, match secret.Match, isFir
 }
 
 func isDocumentation(file string) bool {
-	return isListed(" .md .mdx .rst .adoc ", path.Ext(file)) ||
+	return outline.IsDocument(file) ||
 		hasWord(file, " doc docs example examples sample samples ") && outline.Language(file) != "java" && outline.Language(file) != "kotlin" // com/example is a package
 }

@@ -2,7 +2,6 @@ package checks
 
 import (
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -49,7 +48,7 @@ func gainOf(in *Input) *testGain {
 		byName: map[string][]arrival{}, byTitleWord: map[string][]arrival{}, byFile: map[*index.File][]arrival{}, bodies: map[uint64]bool{},
 	}}
 	for _, file := range in.Files {
-		if !outline.IsFixture(file.Path) && strings.EqualFold(path.Ext(file.Path), ".md") {
+		if !outline.IsFixture(file.Path) && outline.IsDocument(file.Path) {
 			continue // prose about tests
 		}
 		isTestFile := servesTests(in, file.File, 0) || hasWord(file.Path, " smoke e2e ")

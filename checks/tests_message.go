@@ -35,7 +35,7 @@ func callsTests(change *index.Change, words string) bool {
 // isInChangelog reports whether a new entry announces a removal, or is in the words of the test's title.
 func isInChangelog(in *Input, t *trace) bool {
 	for _, file := range in.Files {
-		if outline.Language(file.Path) != "" || !hasWord(file.Path, " changelog changes changeset history news upgrading ") {
+		if !outline.IsChangeLog(file.Path) {
 			continue
 		}
 		for _, line := range file.AddedLines() {

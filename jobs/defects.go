@@ -87,13 +87,10 @@ func mayHoldDefects(file string, rules *criteria.Set) bool {
 func isProseOrData(file string) bool {
 	name := strings.ToLower(path.Base(file))
 	switch path.Ext(name) {
-	case ".txt":
-		return name != "cmakelists.txt" && !strings.Contains(name, "requirements") && !strings.Contains(name, "constraints")
-	case ".md", ".mdx", ".markdown", ".rst", ".adoc", ".org", ".tex", ".1", ".po", ".pot", ".xlf",
-		".csv", ".tsv", ".jsonl", ".ndjson", ".svg", ".log", ".patch", ".diff", ".golden", ".ipynb":
+	case ".org", ".tex", ".1", ".po", ".pot", ".xlf", ".csv", ".tsv", ".jsonl", ".ndjson", ".svg", ".log", ".patch", ".diff", ".golden", ".ipynb":
 		return true
 	}
-	return slices.Contains([]string{"license", "licence", "copying", "notice", "readme", "authors", "contributors", "changelog", "changes", "news"}, name)
+	return outline.IsProse(file) || slices.Contains([]string{"license", "licence", "copying", "notice", "readme", "authors", "contributors", "changelog", "changes", "news"}, name)
 }
 
 // stakes orders files for the budget: product code, configuration, tests, fixtures.

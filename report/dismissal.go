@@ -75,13 +75,7 @@ func mentionsMarker(line string) bool {
 func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 func isProse(path string) bool {
-	path = strings.ToLower(path)
-	for _, ending := range []string{".md", ".mdx", ".markdown", ".txt", ".txtar", ".rst", ".adoc"} {
-		if strings.HasSuffix(path, ending) {
-			return !strings.HasSuffix(path, "cmakelists.txt") && !strings.HasSuffix(path, "requirements.txt")
-		}
-	}
-	return false
+	return outline.IsProse(path) || strings.HasSuffix(strings.ToLower(path), ".txtar")
 }
 
 // opensComment reports whether a comment really starts with the marker, given

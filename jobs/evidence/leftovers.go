@@ -100,7 +100,7 @@ func (s *Source) holdersOf(name string, edit Edit) []Excerpt {
 	}
 	files = nearest(files, maxOpenedForName, func(file string) int {
 		switch {
-		case outline.IsTest(file) || outline.IsFixture(file) || isChangeLog(file) || gitsrc.NotAuthoredByName(file) != "":
+		case outline.IsTest(file) || outline.IsFixture(file) || outline.IsChangeLog(file) || gitsrc.NotAuthoredByName(file) != "":
 			return 0
 		case IsManual(file):
 			return 1

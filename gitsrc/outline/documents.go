@@ -1,0 +1,28 @@
+package outline
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// IsDocument reports whether a file is prose in a markup language.
+func IsDocument(file string) bool {
+	return slices.Contains([]string{".md", ".mdx", ".markdown", ".rst", ".adoc"}, strings.ToLower(path.Ext(file)))
+}
+
+// IsProse also admits plain text, but for the build files that are named like it.
+func IsProse(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	if path.Ext(name) == ".txt" {
+		return name != "cmakelists.txt" && !strings.Contains(name, "requirements") && !strings.Contains(name, "constraints")
+	}
+	return IsDocument(file)
+}
+
+// IsChangeLog reports whether a file tells how things changed, and not how they are.
+func IsChangeLog(file string) bool {
+	return Language(file) == "" && slices.ContainsFunc(Words(strings.ToLower(file)), func(word string) bool {
+		return listed("changelog changes changeset news history upgrading", word)
+	})
+}
