@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"review/gitsrc/outline"
 	"review/jobs/evidence"
 	"review/report"
+	"review/textdiff"
 )
 
 // ReportOnce moves to Dropped each finding that has the cause of another,
@@ -18,13 +20,7 @@ import (
 func ReportOnce(result *report.Result) {
 	ranked := slices.Clone(result.Findings)
 	slices.SortStableFunc(ranked, func(a, b report.Finding) int {
-		switch {
-		case a.Severity == b.Severity:
-			return slices.Index(criteria.Jobs, a.Job) - slices.Index(criteria.Jobs, b.Job)
-		case a.Severity.AtLeast(b.Severity):
-			return -1
-		}
-		return 1
+		return cmp.Or(firmerFirst(a, b), slices.Index(criteria.Jobs, a.Job)-slices.Index(criteria.Jobs, b.Job))
 	})
 	if !slices.ContainsFunc(ranked, func(f report.Finding) bool { return f.Job != criteria.Static || echoes[f.Rule] != "" }) {
 		return
@@ -51,6 +47,16 @@ func ReportOnce(result *report.Result) {
 	}
 }
 
+func firmerFirst(a, b report.Finding) int {
+	switch {
+	case a.Severity == b.Severity:
+		return 0
+	case a.Severity.AtLeast(b.Severity):
+		return -1
+	}
+	return 1
+}
+
 func repeating(repeat, original report.Finding) report.Finding {
 	repeat.Reason = fmt.Sprintf("it has the same cause as %s at %s", original.Rule, original.Place())
 	return repeat
@@ -72,9 +78,19 @@ func (f sourced) relaysFault(root sourced) bool {
 	return f.item.record.Packet != root.item.record.Packet && (evidence.IsManual(f.File) || slices.ContainsFunc(f.item.Lines, uses))
 }
 
-// blames reports whether a finding names a caller or a list that its item was shown with.
+// blames reports whether a finding names a caller or a list that its item was
+// shown with, or would mend a callee.
 func (f sourced) blames(shown evidence.Excerpt) bool {
-	return shown.Role != "" && shown.Symbol != "" && outline.Mentions(f.Message, outline.Unqualified(shown.Symbol))
+	name := outline.Unqualified(shown.Symbol)
+	return shown.Role != "" && name != "" && outline.Mentions(f.Message, name) || mends(f.Finding, shown.Symbol)
+}
+
+// mends reports whether a finding faults a declaration, and its fix edits that
+// and does not just call it.
+func mends(f report.Finding, symbol string) bool {
+	name := outline.Unqualified(symbol)
+	return len(outline.Words(name)) > 1 && outline.Mentions(f.Message, name) && outline.Mentions(f.Fix, name) &&
+		!textdiff.HoldsAny(f.Fix, strings.ToLower(name)+"(", "call ", "use ", "pass ", "await ")
 }
 
 // withoutRepeats parts off the findings that report, where code is called or
@@ -82,6 +98,8 @@ func (f sourced) blames(shown evidence.Excerpt) bool {
 // verifier sees both; across packets nothing else does. It does the same where
 // two items blame one piece of code, as when a field is declared in two types.
 func withoutRepeats(findings []sourced) (kept, repeats []report.Finding) {
+	// Of two that blame the same code the later yields, so the firmer come first.
+	findings = slices.SortedStableFunc(slices.Values(findings), func(a, b sourced) int { return firmerFirst(a.Finding, b.Finding) })
 	byItem, blamers := map[string][]int{}, map[string][]int{}
 	for i, f := range findings {
 		name := nameOf(f.item.Excerpt)
@@ -91,7 +109,7 @@ func withoutRepeats(findings []sourced) (kept, repeats []report.Finding) {
 	for i, f := range findings {
 		yieldTo := func(rivals []int, isRoot func(sourced) bool) {
 			for _, at := range rivals {
-				if root := findings[at]; !gone[i] && !gone[at] && root.Severity.AtLeast(f.Severity) && isRoot(root) && alike(f.Message, root.Message) {
+				if root := findings[at]; !gone[i] && !gone[at] && root.Severity.AtLeast(f.Severity) && isRoot(root) && agree(f.Finding, root.Finding) {
 					gone[i], repeats = true, append(repeats, repeating(f.Finding, root.Finding))
 				}
 			}
@@ -127,9 +145,9 @@ func oneCause(said, other report.Finding) bool {
 		return slices.ContainsFunc(rules, func(rule string) bool { return strings.HasPrefix(other.Rule, rule) })
 	}
 	// One job's like findings on two lines are two faults, unless one points at the other.
-	pointsAt := !sameSymbol && other.Symbol != "" && outline.Mentions(said.Message, other.Symbol)
+	pointsAt := !sameSymbol && other.Symbol != "" && (outline.Mentions(said.Message, other.Symbol) || mends(said, other.Symbol))
 	related := sameLine || pointsAt || sameSymbol && said.Job != other.Job
-	if other.Job != criteria.Static && related && alike(said.Message, other.Message) {
+	if other.Job != criteria.Static && related && (alike(said.Message, other.Message) || said.Job != other.Job && agree(said, other)) {
 		return true
 	}
 	switch said.Rule {
@@ -165,6 +183,14 @@ func alike(a, b string) bool {
 	const fewestWords = 6
 	shared, of := sharedWords(a, b)
 	return shared >= fewestWords && 5*shared >= 2*of
+}
+
+// agree reports whether two findings are alike, or one's fix holds three
+// quarters of the other's telling words.
+func agree(a, b report.Finding) bool {
+	const fewestWords = 4
+	shared, of := sharedWords(a.Fix, b.Fix)
+	return shared >= fewestWords && 4*shared >= 3*of || alike(a.Message, b.Message)
 }
 
 // sharedWords counts the telling words that two messages share, and those of the shorter.

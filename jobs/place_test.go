@@ -105,11 +105,32 @@ func TestAFaultIsNotReportedAgainWhereItsCodeIsCalled(t *testing.T) {
 	}
 }
 
+func TestFindingsThatWouldMendOneCalleeAreReportedOnce(t *testing.T) {
+	const cause = "isEmptyList does not follow aliases, so a named list counts as full and gets wrapped."
+	for fix, want := range map[string][]string{
+		"Make isEmptyList follow aliases.":        {"a.go:8 must-fix wrong-logic"},
+		"Call isEmptyList on the resolved alias.": {"a.go:8 must-fix wrong-logic", "a.go:4 consider wrong-logic verified"},
+	} {
+		t.Run(fix, func(t *testing.T) {
+			r := newRig(t, gittest.Files{"list.go": "package a\n\nfunc isEmptyList(n int) bool { return n == 0 }\n"}, criteria.Defects)
+			r.Stage(gittest.Files{"a.go": "package a\n\nfunc Read() {\n\tisEmptyList(1)\n}\n\nfunc Write() {\n\tisEmptyList(2)\n}\n"})
+			first, second := bug("isEmptyList(1)"), bug("isEmptyList(2)")
+			first.Message, first.Fix, first.Severity, second.Message, second.Fix = cause, fix, "consider", cause, fix
+			r.script = spotting(first, second)
+			r.wantFindings(r.review().Findings, want...)
+		})
+	}
+}
+
 func TestOneCauseIsReportedOnce(t *testing.T) {
 	finding := func(job, rule string, severity criteria.Severity, line int, message string) report.Finding {
 		return report.Finding{Job: job, Rule: rule, Severity: severity, File: "a.go", Line: line, Symbol: "Load", Message: message}
 	}
 	const unguarded = "Concurrent callers write the shared entries without holding any lock."
+	fixed := func(f report.Finding, fix string) report.Finding {
+		f.Fix = fix
+		return f
+	}
 	vet := finding(criteria.Static, "go-vet/nilness", criteria.MustFix, 5, "nil dereference")
 	for _, test := range []struct {
 		a, b report.Finding
@@ -132,6 +153,16 @@ func TestOneCauseIsReportedOnce(t *testing.T) {
 		{finding("defects", "race", criteria.MustFix, 2, unguarded), finding("defects", "race", criteria.MustFix, 7, unguarded), "race race"},
 		{finding("claims", "unsupported-claim", criteria.Consider, 2, "Concurrent callers write shared state."), finding("defects", "race", criteria.MustFix, 3, unguarded), "race"},
 		{finding("claims", "unsupported-claim", criteria.Consider, 2, "Not fast."), finding("defects", "race", criteria.MustFix, 3, unguarded), "race unsupported-claim"},
+		{
+			fixed(finding("tests", "cannot-fail", criteria.MustFix, 5, "It checks its own string."), "Fetch the remote image and compare its digest."),
+			fixed(finding("defects", "wrong-logic", criteria.Consider, 5, "The registry is never asked."), "Keep the reference, fetch the remote image and compare the digest."),
+			"cannot-fail",
+		},
+		{
+			report.Finding{Job: "defects", Rule: "race", Severity: criteria.MustFix, File: "a.go", Line: 2, Symbol: "Store.loadAll", Message: unguarded},
+			fixed(finding("defects", "race", criteria.MustFix, 40, "Through loadAll: "+unguarded), "Take the lock in loadAll."),
+			"race",
+		},
 	} {
 		result := report.Result{Findings: []report.Finding{test.a, test.b}}
 		ReportOnce(&result)
