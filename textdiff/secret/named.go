@@ -110,8 +110,15 @@ func (s *scanner) assignment(i int) int {
 		return after
 	}
 	start := blank.skip(text, after)
-	if open, closer, ok := quoteAt(text, start); ok {
-		if end := s.valueEnd(open, closer); end < len(text) && text[end] == closer[0] {
+	wrapped := start
+	if operator == "=" && blank.has(text[i-1]) { // as a formatter wraps a long line
+		wrapped = blank.skip(text, s.nextLine(start))
+	}
+	if open, closer, ok := quoteAt(text, wrapped); ok {
+		// In a template, @name="…" and :name="…" hold code.
+		isBound := operator == "=" && endsInAny(text[:i], "@"+name, ":"+name)
+		end := s.valueEnd(open, closer)
+		if isCode := (isBound || isAboutPasswords(name)) && isWords(text[open:end]) && !looksRandom(text[open:end]); !isCode && end < len(text) && text[end] == closer[0] {
 			s.literal(role, open, end)
 		}
 		return after

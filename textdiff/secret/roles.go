@@ -70,7 +70,7 @@ func (r role) suspects(value string) bool {
 	case password:
 		// Under such a name, a sentence is a label or a message, and a value
 		// that only says "password" is the name of a field.
-		return len(value) >= 4 && value != "string" && !isSentence(value) && (roleOf(value) == noRole || !isWords(value))
+		return len(value) >= 4 && !isSetting(value) && !isSentence(value) && (roleOf(value) == noRole || !isWords(value))
 	case anyKey:
 		return len(value) >= 20 && tokenChars.covers(value) && looksRandom(value)
 	default:
@@ -127,6 +127,26 @@ func isStrongPassword(value string) bool {
 	isHash := strings.HasPrefix(value, "$") && strings.Count(value, "$") >= 3 // as crypt(3) writes them
 	isMixed := classesIn(value)&digit != 0 || len(value) >= 12 && (lower|upper).covers(value)
 	return len(value) >= 10 && !isHash && isMixed && looksRandom(value) && varied(value) && !madeUp(value)
+}
+
+// isSetting reports whether a value describes a password, and is none: a switch,
+// a type, rules of validation, or the version of a package with such a name.
+func isSetting(value string) bool {
+	parts := strings.Split(strings.ToLower(strings.TrimRight(value, "!?;")), "|")
+	isVersion := strings.ContainsAny(value[:1], "^~") && (digit | dot).covers(value[1:])
+	return isVersion || slices.ContainsFunc(parts, func(part string) bool {
+		return slices.Contains([]string{
+			"true", "false", "null", "none", "enabled", "disabled", "string", "required", "optional", "nullable", "sometimes", "hashed", "invalid",
+		}, part)
+	})
+}
+
+// isAboutPasswords reports whether a name is an action's or a reference's, so
+// that plain words after it are no password.
+func isAboutPasswords(name string) bool {
+	name = strings.ToLower(name)
+	first := strings.Trim(strings.TrimSuffix(strings.TrimSuffix(name, "password"), "secret"), "-_")
+	return slices.Contains([]string{"reset", "forgot", "change", "show", "existing", "no"}, first) || strings.HasSuffix(first, "-no")
 }
 
 // isWords reports whether the value is letters and separators only.

@@ -104,8 +104,26 @@ func suspects(text string, settings bool) []suspect {
 
 // add notes a suspect, unless it is empty or touches a mask.
 func (s *scanner) add(found suspect) {
-	reach := len(Mask) - 1
+	const reach = len(Mask) - 1
 	if found.start < found.end && !strings.Contains(s.text[max(0, found.start-reach):min(len(s.text), found.end+reach)], Mask) {
 		s.found = append(s.found, found)
 	}
 }
+
+// ahead returns up to limit bytes from i, and behind those before it.
+func (s *scanner) ahead(i, limit int) string  { return s.text[i:min(len(s.text), i+limit)] }
+func (s *scanner) behind(i, limit int) string { return s.text[max(0, i-limit):i] }
+
+// after returns the position past the blanks and then one of the marks. It is 0
+// if there is none, or if i is.
+func (s *scanner) after(i int, marks ...string) int {
+	for _, mark := range marks {
+		if at := blank.skip(s.text, i); i > 0 && strings.HasPrefix(s.text[at:], mark) {
+			return at + len(mark)
+		}
+	}
+	return 0
+}
+
+// nextLine steps over the end of a line, if only that follows i.
+func (s *scanner) nextLine(i int) int { return max(i, s.after(i, "\n", "\r\n")) }

@@ -119,6 +119,10 @@ func TestMasksAWeakPasswordInCode(t *testing.T) {
 		`os.environ.get("DB_PASSWORD") or "§"`, `ENV["DB_PASS"] || "§"`, `os.getenv("DB_PASSWORD", "§")`, `getProperty("db.password", "§")`,
 		`user.set_password("§")`, `builder.WithPassword("§")`, "CREATE USER a WITH PASSWORD '§';", "create user a identified by '§';",
 		"${DB_PASSWORD:-§}", `@Value("${db.password:§}")`, "mysql --password=§ -u root", `run("login", "--db-password=§")`,
+		"env('DB_PASSWORD', default='§')", "getenv(\r\n  'DB_PASSWORD',\r\n  '§',\r\n)", "auth: { user: 'a', pass: '§' }", `PASS="§"`, `EXCHANGE_PASSWORD = "§"`, "SECRET_KEY = '§'",
+		`"Server=db;User Id=sa;Password=§;"`, `"host=db password=§ dbname=shop"`, `<property name="password" value="§"/>`, "const adminPassword =\n  '§';",
+		"password: str = Field(default='§')", "add_argument(\n  '--password',\n  type=str,\n  default='§',\n)", `flag.String("password", "§", "")`,
+		"Password string `env:\"PW\" envDefault:\"§\"`", `var("DB_PASSWORD").unwrap_or_else(|_| "§".into())`, `password: String::from("§"),`, "ENV.fetch('DB_PASSWORD') { '§' }",
 	} {
 		text := strings.Replace(around, "§", "tangerine", 1)
 		if got, want := Redact(text), strings.Replace(around, "§", Mask, 1); got != want || len(Find(text)) > 0 {
@@ -130,7 +134,7 @@ func TestMasksAWeakPasswordInCode(t *testing.T) {
 func TestMasksAWeakPasswordInSettings(t *testing.T) {
 	for _, around := range []string{
 		"db:\n  password: §\n  port: 1", "POSTGRES_PASSWORD: § # local\r\n", "db.password=§", "db.password = §\r\n", "DB_PASSWORD ?= §",
-		"ENV DB_PASSWORD §", `env DB_PASSWORD "§"`, "requirepass §", "  storePassword '§'", "mysql --password § -u root", `mysql --password "§"`,
+		"- name: DB_PASSWORD\r\n  value: §", "ENV DB_PASSWORD §", `env DB_PASSWORD "§"`, "requirepass §", "  storePassword '§'", "mysql --password § -u root", `mysql --password "§"`,
 		"variable \"db_password\" {\n  description = \"The default one\"\n  default     = \"§\"\n}", "<key>Password</key>\r\n\t<string>§</string>",
 	} {
 		if got, want := RedactSettings(strings.Replace(around, "§", "tangerine", 1)), strings.Replace(around, "§", Mask, 1); got != want {
@@ -146,6 +150,7 @@ func TestLeavesSettingsAlone(t *testing.T) {
 		"password: Mot de passe", "Password reset", "reset the password today", "login --password-stdin", "login --password --verbose", "[--password=<text>]",
 		"password = random_password.db.result", "variable \"db_password\" {\n}\nvariable \"zone\" {\n  default = \"north\"\n}", "password = lookup(x)",
 		`check_pass "Docker is installed"`, "create(password=password)", "NOPASSWD: /usr/sbin/service", "backup --no-password init",
+		"proxy_pass http://app:3000;", "fastcgi_pass php:9000;", "existingSecret: db-creds", "reset_password: mail", "docker build --secret id=npm,src=.npmrc",
 	} {
 		if got := RedactSettings(text); got != text {
 			t.Errorf("RedactSettings(%q) = %q", text, got)
@@ -164,6 +169,9 @@ func TestLeavesCodeAlone(t *testing.T) {
 	for _, text := range []string{
 		"password := config.Password", "password: string;", "token: uint64", "Token: token2,", "connect(password=password)",
 		`require("DB_PASSWORD", "DB_HOST")`, `["DB_PASSWORD", "host"]`, `"bad PASSWORD "+name+" given"`, `check_password(typed)`, "the --password flag is ignored",
+		"'password' => 'required|string|min:8'", "'password' => 'hashed'", `@reset-password="onReset"`, `v-model:password="secretText"`, "resetPassword: 'auth/reset'",
+		`"@inquirer/password":"^4.0.1"`, "password: str\nhost: str = Field(default='localhost')", "connect(user=name, password=typed)", "--- PASS: TestLogin2",
+		"connect(\n  user=name,\n  password=typed,\n)", "function check(password) { return pick({ default: 'north' }) }", `{"PASSWORD":"", "zone":"north"}`,
 		`get_api_key("Qwen/Qwen3.5-35B-A3B")`,
 		`password = os.environ["PASSWORD"]`, `secret = read(path)`, `if password == "" {`, "Token::Ident1234(x)",
 		"TOKEN: ${{ secrets.TOKEN }}", "PASSWORD=$1", `password = "%s"`, `"password": "Enter your password"`,

@@ -7,7 +7,20 @@ import (
 	"review/textdiff"
 )
 
-// weakPasswords notes what a password's name is given by other means than an
+// nameReach is how far from its name a password is sought.
+const nameReach = 400
+
+// label is a password's name in the text.
+type label struct {
+	name       string
+	start, end int
+	// key is where the dotted key that it ends begins.
+	key int
+	// closed is past the quotes and brackets that close on it.
+	closed int
+}
+
+// weakPasswords notes what a password's name is given by other means than a plain
 // assignment. The value may be any word, so the syntax must leave no doubt that
 // it is one, and it is only masked.
 func (s *scanner) weakPasswords() {
@@ -15,15 +28,20 @@ func (s *scanner) weakPasswords() {
 		if !opensPasswordWord(s.text[i:]) {
 			continue
 		}
-		start, end := urlSafe.skipBack(s.text, i), urlSafe.skip(s.text, i)
-		i = end
-		if name := s.text[start:end]; strings.EqualFold(name, "identified") { // SQL
-			if strings.EqualFold(s.ahead(end, len(" by ")), " by ") {
-				s.weakString(end + len(" by "))
-			}
-		} else if roleOf(name) == password {
-			if s.passwordInCode(start, end); s.settings && !s.isExpanded(start) {
-				s.passwordInSettings(start, end)
+		l := label{start: urlSafe.skipBack(s.text, i), end: urlSafe.skip(s.text, i)}
+		rest, before := s.ahead(l.end, nameReach), s.behind(l.start, nameReach)
+		l.name, l.closed = s.text[l.start:l.end], l.end+len(rest)-len(strings.TrimLeft(rest, `"')]`))
+		l.key, i = l.start-len(before)+(urlSafe|dot).skipBack(before, len(before)), l.end
+		switch {
+		case strings.EqualFold(l.name, "identified") && strings.EqualFold(s.ahead(l.end, len(" by ")), " by "): // SQL
+			s.weakString(l.end + len(" by "))
+		case strings.EqualFold(l.name, "pass") || strings.HasSuffix(strings.ToLower(l.name), "secret_key"):
+			s.weakString(s.after(l.closed, "=>", ":", "="))
+		case roleOf(l.name) == password && !isAboutPasswords(l.name):
+			s.passwordInCode(l)
+			s.passwordByDefault(l)
+			if s.settings && !s.isExpanded(l.start) {
+				s.passwordInSettings(l)
 			}
 		}
 	}
@@ -34,116 +52,166 @@ func opensPasswordWord(text string) bool {
 		return false
 	}
 	for _, word := range [...]string{"pass", "pw", "secret", "identified"} {
-		if len(text) >= len(word) && text[1]|0x20 == word[1] && strings.EqualFold(text[:len(word)], word) {
+		if len(text) > 1 && text[1]|0x20 == word[1] && hasPrefixFold(text, word) {
 			return true
 		}
 	}
 	return false
 }
 
-// ahead returns up to limit bytes from i.
-func (s *scanner) ahead(i, limit int) string { return s.text[i:min(len(s.text), i+limit)] }
-
-// after returns the position past the blanks and then one of the marks, or 0.
-func (s *scanner) after(i int, marks ...string) int {
-	i = blank.skip(s.text, i)
-	for _, mark := range marks {
-		if strings.HasPrefix(s.text[i:], mark) {
-			return i + len(mark)
-		}
+// passwordInCode reads the forms that mean the same in any text.
+func (s *scanner) passwordInCode(l label) {
+	rest, before := s.text[l.end:], s.behind(l.key, maxLabelGap)
+	isVariable := classesIn(l.name)&lower == 0
+	fallback := s.after(l.closed, "||", "??", "?:", "or ", ".unwrap_or(", ".unwrap_or_else(|_|")
+	if isVariable && strings.HasSuffix(s.text[:l.closed], ")") {
+		fallback = max(fallback, s.after(l.closed, "{"))
 	}
-	return 0
-}
-
-// isExpanded reports whether the name at i is the first in a ${…}, where a colon assigns nothing.
-func (s *scanner) isExpanded(i int) bool {
-	return strings.HasSuffix(s.text[:(urlSafe|dot).skipBack(s.text, i)], "${")
-}
-
-// passwordInCode reads the forms that mean the same in any text, after the name from start to end.
-func (s *scanner) passwordInCode(start, end int) {
-	name, rest := s.text[start:end], s.text[end:]
-	key := (urlSafe | dot).skipBack(s.text, start)
-	isVariable := classesIn(name)&lower == 0
-	closed := end + len(rest) - len(strings.TrimLeft(rest, `"')]`))
-	switch fallback := s.after(closed, "||", "??", "?:", "or "); {
+	switch {
 	case fallback > 0: // env.DB_PASSWORD || "…"
 		s.weakString(fallback)
-	case s.isExpanded(start) && strings.HasPrefix(rest, ":"): // ${DB_PASSWORD:-…}, ${db.password:…}
-		if open := max(end+1, s.after(end, ":-", ":=")); !strings.ContainsAny(s.ahead(open, 1), "?+") {
-			s.weak(open, s.valueEnd(open, "}"))
+	case s.isExpanded(l.start) && strings.HasPrefix(rest, ":"): // ${DB_PASSWORD:-…}, ${db.password:…}
+		if open := max(l.end+1, s.after(l.end, ":-", ":=")); !strings.ContainsAny(s.ahead(open, 1), "?+") {
+			s.weak(open, s.wordEnd(open, "}"))
 		}
-	case strings.HasPrefix(name, "--") && strings.HasPrefix(rest, "="):
-		s.weakWord(end + 1)
-	case isVariable && strings.HasPrefix(rest, " "): // #define WIFI_PASSWORD "…", WITH PASSWORD '…'
-		s.weakString(end)
-	case (isVariable || key < start) && closed == end+1 && key > 1 && s.text[key-2] == '(': // getenv("DB_PASSWORD", "…")
-		s.weakString(s.after(closed, ","))
-	case strings.HasPrefix(rest, "(") && (strings.EqualFold(s.ahead(start, len("set")), "set") || strings.EqualFold(s.ahead(start, len("with")), "with")):
-		s.weakString(end + 1)
+	case strings.HasPrefix(rest, "=") && (strings.HasPrefix(l.name, "--") || followsPair(before)):
+		s.weakWord(l.end + 1)
+	case isVariable && strings.HasPrefix(rest, " ") && s.weakString(l.end): // #define WIFI_PASSWORD "…", WITH PASSWORD '…'
+	case s.opensCall(l) && (isVariable || l.key < l.start || strings.HasSuffix(before, `String("`)): // getenv("DB_PASSWORD", "…")
+		s.weakString(s.nextLine(s.after(l.closed, ",")))
+	case strings.HasPrefix(rest, "(") && (hasPrefixFold(l.name, "set") || hasPrefixFold(l.name, "with")):
+		s.weakString(l.end + 1)
+	case endsInAny(strings.TrimRight(before, `"' `), "name=", "key=", "name:"):
+		value := s.after(s.nextLine(l.closed), "value=", "value:")
+		if s.weakString(value); s.settings {
+			s.weakLastWord(value)
+		}
+	default:
+		if value := s.after(l.closed, ":=", ":", "="); value > 0 {
+			s.weakString(s.after(value, "String::from(", "Some(", "SecretStr(", "[]byte("))
+		}
+	}
+}
+
+// passwordByDefault reads the default in the call or block that declares a
+// password: an option, a field or a Terraform variable.
+func (s *scanner) passwordByDefault(l label) {
+	depth := 0
+	if s.opensCall(l) {
+		depth++
+	}
+	for at := l.end; at < min(len(s.text), l.end+nameReach); at++ {
+		switch c := s.text[at]; c {
+		case '(', '{':
+			depth++
+		case ')', '}':
+			if depth--; depth <= 0 {
+				return
+			}
+		case '\n', ',', ';':
+			if depth == 0 {
+				return
+			}
+		case 'd', 'D':
+			if depth <= 1 && hasPrefixFold(s.text[at:], "default") && s.weakString(s.after(urlSafe.skip(s.text, at), "=", ":")) {
+				return
+			}
+		}
 	}
 }
 
 // passwordInSettings reads the forms that would be an expression or a phrase elsewhere.
-func (s *scanner) passwordInSettings(start, end int) {
-	const blockBytes = 400
-	name, rest := s.text[start:end], s.ahead(end, blockBytes)
-	key := (urlSafe | dot).skipBack(s.text, start)
-	lead := s.text[max(0, key-maxLabelGap):key]
+func (s *scanner) passwordInSettings(l label) {
+	rest, lead := s.ahead(l.end, nameReach), s.behind(l.key, maxLabelGap)
 	lead = strings.TrimSpace(lead[strings.LastIndexByte(lead, '\n')+1:])
-	switch assigned := s.after(end, ":=", "?=", ":", "="); {
+	// A sentence opens with a capital, and proxy_pass and its kin take an address.
+	isDirective := lead == "" && l.name != "Password" && l.name != "Secret" && !strings.HasSuffix(l.name, "_pass")
+	switch assigned := s.after(l.end, ":=", "?=", ":", "="); {
 	case assigned > 0:
 		s.weakLastWord(assigned)
 	case strings.HasPrefix(rest, "</key>"): // a property list
-		if tag := strings.TrimLeft(rest[len("</key>"):], " \t\r\n"); strings.HasPrefix(tag, "<string>") {
-			open := end + len(rest) - len(tag) + len("<string>")
-			s.weak(open, s.valueEnd(open, "<"))
-		}
-	case strings.HasPrefix(rest, `" {`): // a Terraform variable
-		block, _, _ := strings.Cut(rest, "\n}")
-		if at := strings.LastIndex(block, " default "); at >= 0 {
-			s.weakString(s.after(end+at+len(" default "), "="))
+		if open := s.after(s.nextLine(l.end+len("</key>")), "<string>"); open > 0 {
+			s.weak(open, s.wordEnd(open, "<"))
 		}
 	case rest == "" || !blank.has(rest[0]):
-	case strings.HasPrefix(name, "--") && !strings.Contains(name, "-no-"):
-		s.weakWord(blank.skip(s.text, end))
-	case lead == "" && name != "Password" && name != "Secret" || strings.EqualFold(lead, "env"):
-		s.weakString(end)
-		s.weakLastWord(end)
+	case strings.HasPrefix(l.name, "--"):
+		s.weakWord(blank.skip(s.text, l.end))
+	case isDirective || strings.EqualFold(lead, "env"):
+		s.weakString(l.end)
+		s.weakLastWord(l.end)
 	}
 }
 
-// weakString notes the one-word string that follows i, unless i is 0.
-func (s *scanner) weakString(i int) {
-	if open, closer, ok := quoteAt(s.text, blank.skip(s.text, i)); ok && i > 0 && closer != "`" {
-		// A quote that closes a string is followed by code, and not by a word.
-		if end := s.valueEnd(open, closer+" "); strings.HasPrefix(s.text[end:], closer) && strings.IndexByte("+.,)", s.text[open]) < 0 {
-			s.weak(open, end)
-		}
+// isExpanded reports whether the name at i is the first in a ${…}, where a colon assigns nothing.
+func (s *scanner) isExpanded(i int) bool {
+	before := s.behind(i, nameReach)
+	return strings.HasSuffix(before[:(urlSafe|dot).skipBack(before, len(before))], "${")
+}
+
+// opensCall reports whether a name is the whole string that is a call's first argument.
+func (s *scanner) opensCall(l label) bool {
+	return l.closed == l.end+1 && l.key > 0 && s.text[l.key-1] == s.text[l.end] &&
+		strings.HasSuffix(strings.TrimRight(s.behind(l.key-1, maxLabelGap), " \t\r\n"), "(")
+}
+
+// followsPair reports whether a text ends as a connection string does before a key.
+func followsPair(before string) bool {
+	pair := strings.TrimRight(before, "; &")
+	pair = pair[strings.LastIndexAny(pair, "; &\n")+1:]
+	return endsInAny(before, ";", " ", "&") && strings.Contains(pair, "=") && !endsInAny(pair, ",", "=", "(", `"`, "'", "}")
+}
+
+// weakString notes the one-word string that follows i, and reports whether there is one. None follows 0.
+func (s *scanner) weakString(i int) bool {
+	open, closer, ok := quoteAt(s.text, blank.skip(s.text, i))
+	if !ok || i == 0 || closer == "`" {
+		return false
 	}
+	// A quote that closes a string is followed by code, and not by a word.
+	end := s.wordEnd(open, closer+" ")
+	if ok = strings.HasPrefix(s.text[end:], closer) && strings.IndexByte("+.,)]:", s.text[open]) < 0; ok {
+		s.weak(open, end)
+	}
+	return ok
 }
 
 // weakWord notes the argument of a command that starts at i.
 func (s *scanner) weakWord(i int) {
-	if s.weakString(i); !strings.ContainsAny(s.ahead(i, 1), "-[<") {
-		s.weak(i, s.valueEnd(i, " \t\"'`\\;"))
+	if !s.weakString(i) && !strings.ContainsAny(s.ahead(i, 1), "-[<") && s.ahead(i, len("id=")) != "id=" {
+		s.weak(i, s.wordEnd(i, " \t\"'`\\;&"))
 	}
 }
 
 // weakLastWord notes the word that follows i, if only a comment follows that.
 func (s *scanner) weakLastWord(i int) {
 	start := blank.skip(s.text, i)
-	end := s.valueEnd(start, " \t\"'`()[{,")
-	if next := s.ahead(blank.skip(s.text, end), 1); strings.Contains("\r\n#", next) && !strings.ContainsAny(s.ahead(start, 1), "*&!</") { // an alias, a tag or a path
+	end := s.wordEnd(start, " \t\"'`()[{,")
+	isReference := strings.ContainsAny(s.ahead(start, 1), "*&!</") // an alias, a tag or a path
+	if i > 0 && !isReference && strings.Contains("\r\n#", s.ahead(blank.skip(s.text, end), 1)) {
 		s.weak(start, end)
 	}
 }
 
+// wordEnd is valueEnd for what a person types, which is short.
+func (s *scanner) wordEnd(start int, stops string) int {
+	const longest = 128
+	near := scanner{text: s.ahead(start, longest)}
+	return start + near.valueEnd(0, stops)
+}
+
 func (s *scanner) weak(start, end int) {
 	value := s.text[start:end]
-	isSwitch := slices.Contains([]string{"true", "false", "null", "none", "string", "required", "optional"}, strings.ToLower(strings.TrimRight(value, "!?;")))
-	isName := (upper|underscore).covers(value) && strings.Contains(value, "_") || strings.Contains(value, ".") && textdiff.HoldsAny(value, "var.", "local.", "data.", "env.", "pass")
-	if !isSwitch && !isName && !isTemplate(value) && password.suspects(value) {
+	isName := (upper|underscore).covers(value) && strings.Contains(value, "_") ||
+		strings.Contains(value, ".") && textdiff.HoldsAny(value, "var.", "local.", "data.", "env.", "pass")
+	if !isName && !strings.Contains(value, "://") && !isTemplate(value) && password.suspects(value) {
 		s.add(suspect{kind: password.kind(), start: start, end: end, guessed: true})
 	}
+}
+
+func hasPrefixFold(text, prefix string) bool {
+	return len(text) >= len(prefix) && strings.EqualFold(text[:len(prefix)], prefix)
+}
+
+func endsInAny(text string, endings ...string) bool {
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(text, ending) })
 }
