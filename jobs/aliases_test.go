@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"strings"
 	"testing"
 
 	"review/gitsrc/gittest"
@@ -21,6 +22,13 @@ func TestCodeThatIsImportedUnderAnotherNameIsShownWithItsCaller(t *testing.T) {
 		"as":             {"lib/row.js", "export function split" + body, "app/a.js", "import {\n  split as go, // short\n} from '../lib/row';" + caller},
 		"destructured":   {"lib/row.js", "function split" + body, "app/a.js", "const { split: go } = require('../lib/row');" + caller},
 		"a namespace":    {"lib/row.js", "export function cut" + body, "app/a.js", "import * as r from '../lib/row';\n\nfunction show(t) {\n  return r.cut(t).length;\n}\n"},
+		"memo":           {"lib/row.js", "function split" + body + "export default connect(a, b)(memo(split));\n", "app/a.js", "import go from '../lib/row';" + caller},
+		"memo in place":  {"lib/row.js", "export default memo(function Row(text) {\n  return lookUp(text);\n});\n", "app/a.js", "import go from '../lib/row';" + caller},
+		"a stand-in":     {"lib/row.js", "function split" + body + "export const go = memo(split);\n", "app/a.js", "import { go } from '../lib/row';" + caller},
+		"lazy":           {"lib/row.js", "function split" + body + "export { split as default };\n", "app/a.js", "const go = lazy(() => import('../lib/row'));" + caller},
+		"exports":        {"lib/row.js", "exports.go = guard(async (text) => {\n  return lookUp(text);\n});\n", "app/a.js", "const { go } = require('../lib/row');" + caller},
+		"a member":       {"lib/row.js", "module.exports.split = function " + body, "app/a.js", "const go = require('../lib/row').split;" + caller},
+		"a twin file":    {"lib/row.js", "export function go" + body, "app/a.js", "import { go } from '../lib/row';" + caller},
 		"python":         {"lib/row.py", "def cut(text):\n    return lookUp(text)\n", "app/a.py", "from lib.row import other, cut as go\n\ndef show(t):\n    return go(t).length\n"},
 		"a namesake":     {"lib/row.py", "def cut(text):\n    return lookUp(text)\n", "app/a.py", "from lib import cut as go\n\ndef cut(t):\n    return go(t).length\n"},
 		"python module":  {"lib/row.py", "def cut(text):\n    return lookUp(text)\n", "app/a.py", "import lib.row as r\n\ndef show(t):\n    return r.cut(t).length\n"},
@@ -32,6 +40,8 @@ func TestCodeThatIsImportedUnderAnotherNameIsShownWithItsCaller(t *testing.T) {
 		files := gittest.Files{
 			c.file: c.declares, c.user: c.uses,
 			"other/row.js": "export default function (text) {\n  return unrelated(text);\n}\n",
+			"twin/row.js":  "export function go(text) {\n  return unrelated(text);\n}\n",
+			"twin/b.js":    "import { go } from './row';\n\nfunction draw() {\n  return go(1).unrelated;\n}\n",
 			"other/b.js":   "import go from './row';\n\nfunction draw() {\n  return go(1).unrelated;\n}\n",
 		}
 		t.Run(name+", changed", func(t *testing.T) {
@@ -41,4 +51,28 @@ func TestCodeThatIsImportedUnderAnotherNameIsShownWithItsCaller(t *testing.T) {
 			edited(t, files, c.user, "(t).length", "(t).size").wantShown([]string{"lookUp(text)"}, []string{"unrelated"})
 		})
 	}
+}
+
+func TestAWrappedFunctionThatOnlyGainsLinesIsShownWithItsCaller(t *testing.T) {
+	edited(t, gittest.Files{
+		"ui/Price.jsx": "export const Price = memo(({ amount }) => {\n  const n = round(amount);\n  return n;\n});\n",
+		"Cart.jsx":     "import { Price } from './ui/Price';\n\nfunction Cart() {\n  return <Price amount={0} />;\n}\n",
+	}, "ui/Price.jsx", "  return n;", "  if (!n) return null;\n  return n;").wantShown([]string{"amount={0}"}, nil)
+}
+
+func TestAComponentsPropsAndItsTagsAreShownTogether(t *testing.T) {
+	gap := strings.Repeat("\n<p>text</p>", 40)
+	files := gittest.Files{
+		"src/ui/PriceTag.vue": "<script>\nexport default {\n  props: {\n    amount: { default: 1 },\n  },\n  data: unrelated,\n};\n</script>\n<template>" + gap + "\n<b>bold</b>\n</template>\n",
+		"src/pages/Cart.vue":  "<script setup>\nimport PriceTag from '@/ui/PriceTag.vue';\n</script>\n<template>" + gap + "\n<price-tag\n  :amount=\"total\"\n/>\n</template>\n",
+	}
+	t.Run("props", func(t *testing.T) {
+		edited(t, files, "src/ui/PriceTag.vue", "amount:", "cents:").wantShown([]string{`:amount="total"`}, nil)
+	})
+	t.Run("markup", func(t *testing.T) {
+		edited(t, files, "src/ui/PriceTag.vue", "bold", "strong").wantShown([]string{"strong"}, []string{":amount"})
+	})
+	t.Run("tag", func(t *testing.T) {
+		edited(t, files, "src/pages/Cart.vue", "total", "sum").wantShown([]string{"amount: { default: 1 }"}, []string{"unrelated"})
+	})
 }

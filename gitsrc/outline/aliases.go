@@ -1,7 +1,6 @@
 package outline
 
 import (
-	"slices"
 	"strings"
 
 	"review/gitsrc/outline/syntax"
@@ -39,15 +38,21 @@ func (w *walker) noteAliases(n syntax.Node, from string) {
 	}
 }
 
-// noteRequire reads a script's "pattern = require(module)", if n is one.
+// noteRequire reads a script's "pattern = require(module)", with or without a
+// member after it, and "name = lazy(() => import(module))".
 func (w *walker) noteRequire(n syntax.Node) {
-	value, pattern := n.Child("value"), n.Child("name")
-	if value.Child("function").Text() != "require" {
+	value, pattern, name := n.Child("value"), n.Child("name"), Default
+	if value.Kind() == "member_expression" {
+		value, name = value.Child("object"), value.Child("property").Text()
+	} else if loader := w.wrapped(value); w.role(loader) == closure && loader != value {
+		value = loader.Child("body")
+	}
+	if !listed("require import", value.Child("function").Text()) {
 		return
 	}
 	from := w.addImport(value.Child("arguments").First().Text())
 	if pattern.Kind() == "identifier" {
-		w.addAlias(pattern.Text(), Default, from)
+		w.addAlias(pattern.Text(), name, from)
 	}
 	for pair := range pattern.Children() {
 		if local := pair.Child("value"); local.Kind() == "identifier" {
@@ -56,12 +61,29 @@ func (w *walker) noteRequire(n syntax.Node) {
 	}
 }
 
-// noteDefault records what a script exports as its default, if that has a name.
-func (w *walker) noteDefault(value syntax.Node) {
-	if name := value.Child("name"); name.Exists() {
-		value = name
+// wrapped returns what calls such as memo(…) and connect(a)(…) are put around.
+func (w *walker) wrapped(value syntax.Node) syntax.Node {
+	for value.Kind() == "call_expression" {
+		value = value.Child("arguments").First()
 	}
-	if slices.Contains([]string{"identifier", "type_identifier"}, value.Kind()) {
+	return value
+}
+
+// visitExport takes a statement that exports a value as a script's default, or
+// as a member of exports. It reports whether it has visited a function.
+func (w *walker) visitExport(n, name, value syntax.Node) bool {
+	value, isDefault := w.wrapped(value), listed("default module.exports", name.Text())
+	switch declared := value.Child("name"); {
+	case w.role(value) == closure:
+		if isDefault {
+			w.Default = strings.Clone(name.Text())
+		}
+		w.visitFunction(n, name, value)
+		return true
+	case isDefault && declared.Exists():
+		w.Default = strings.Clone(declared.Text())
+	case isDefault && value.Kind() == "identifier":
 		w.Default = strings.Clone(value.Text())
 	}
+	return false
 }

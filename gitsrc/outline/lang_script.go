@@ -53,27 +53,22 @@ func visitScript(w *walker, n syntax.Node) bool {
 		w.headed[w.line(n.Start())] = true
 	case "assignment_expression": // exports.name = function …
 		name, value := n.Child("left"), n.Child("right")
-		isFunction := !w.local && w.role(value) == closure
-		if isFunction && name.Text() == "module.exports" {
-			w.Default = "module.exports"
-		} else if name.Text() == "module.exports" {
-			w.noteDefault(value)
+		if target := strings.TrimPrefix(name.Text(), "module."); !w.local && (name.Text() == "module.exports" || strings.HasPrefix(target, "exports.")) {
+			return w.visitExport(n, name, value)
 		}
-		if isFunction {
+		if !w.local && w.role(value) == closure {
 			w.visitFunction(n, name, value)
 			return true
 		}
 	case "export_statement":
 		for keyword := range n.Tokens() {
-			if keyword.Text() != Default || !keyword.IsLeaf() {
-				continue
+			if keyword.Text() == Default && keyword.IsLeaf() {
+				return w.visitExport(n, keyword, n.Child("declaration", "value"))
 			}
-			value := n.Child("declaration", "value")
-			if w.noteDefault(value); w.role(value) == closure {
-				w.Default = Default
-				w.visitFunction(value, keyword, value)
-				return true
-			}
+		}
+	case "export_specifier":
+		if n.Child("alias").Text() == Default {
+			w.Default = strings.Clone(n.Child("name").Text())
 		}
 	case "variable_declarator":
 		w.noteRequire(n)

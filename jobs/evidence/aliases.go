@@ -26,7 +26,7 @@ func (p place) standsFor(alias outline.Alias, ref index.Ref) bool {
 	if alias.Name == outline.Default {
 		return isDefault(ref) && p.leadsTo(alias.From, ref.Path)
 	}
-	return alias.Name == ref.Name && ref.Owner == "" && ref.Path != p.path &&
+	return alias.Name == ref.Name && ownerOf(ref) == "" && ref.Path != p.path &&
 		(hasPart(alias.From, moduleOf(ref.Path)) || hasPart(alias.From, path.Base(path.Dir(ref.Path))))
 }
 
@@ -95,14 +95,8 @@ func (s *Source) mayUse(target index.Ref) (files []string) {
 	if !isDefault(target) {
 		return files
 	}
-	var importers []string
-	for word := range outline.Identifiers(moduleOf(target.Path)) {
-		if mentioning := s.After.Mentioning(word); importers == nil || len(mentioning) < len(importers) {
-			importers = mentioning
-		}
-	}
 	// A module's name may be a common word, so only those that import it may crowd the others.
-	importers = slices.DeleteFunc(importers, func(file string) bool {
+	importers := slices.DeleteFunc(s.mentioningModule(target.Path), func(file string) bool {
 		_, known := slices.BinarySearch(files, file)
 		return known
 	})
@@ -112,6 +106,49 @@ func (s *Source) mayUse(target index.Ref) (files []string) {
 		}
 	}
 	return files
+}
+
+// mentioningModule returns the files that hold the rarest word of a file's name.
+func (s *Source) mentioningModule(file string) (files []string) {
+	for word := range outline.Identifiers(moduleOf(file)) {
+		if mentioning := s.After.Mentioning(word); files == nil || len(mentioning) < len(files) {
+			files = mentioning
+		}
+	}
+	return files
+}
+
+// ownerOf is a declaration's type. The members of CommonJS's exports have none.
+func ownerOf(ref index.Ref) string {
+	if ref.Owner == "exports" {
+		return ""
+	}
+	return ref.Owner
+}
+
+// standIns returns the constants in a function's file that only wrap it, as
+// Price = memo(PurePrice) does. Other files know it by those.
+func (s *Source) standIns(ref index.Ref) (refs []index.Ref) {
+	for i := 0; ref.Kind == outline.Func && i < len(ref.Outline.Decls); i++ {
+		if other := (index.Ref{Path: ref.Path, Outline: ref.Outline, Decl: &ref.Outline.Decls[i]}); s.wraps(other) == ref.Name {
+			refs = append(refs, other)
+		}
+	}
+	return refs
+}
+
+// wraps returns the name that a script's one-line constant passes to a call, or "".
+func (s *Source) wraps(ref index.Ref) string {
+	if ref.Kind != outline.Const || ref.Start != ref.End || len(ref.Calls) == 0 || outline.Family(ref.Path) != "javascript" {
+		return ""
+	}
+	lines := s.Lines(s.After, ref.Path)
+	if ref.Line > len(lines) {
+		return ""
+	}
+	line := lines[ref.Line-1]
+	name, _, _ := strings.Cut(line[strings.LastIndexByte(line, '(')+1:], ",")
+	return strings.TrimRight(name, "); ")
 }
 
 // usesBare reports whether a line has a name with no qualifier.

@@ -43,9 +43,12 @@ func (s *Source) Callers(edit Edit) []Excerpt {
 	for _, decl := range edit.altered() {
 		if len(callers) < maxCallers {
 			callers = append(callers, s.usersOf(s.subjectOf(edit, decl))...)
+			for _, standIn := range s.standIns(edit.File.Ref(decl)) {
+				callers = append(callers, s.usersOf(subject{Ref: standIn})...)
+			}
 		}
 	}
-	return callers
+	return append(callers, s.parents(edit)...)
 }
 
 // altered returns the declarations that an edit changes and that existed before.
@@ -53,10 +56,11 @@ func (e Edit) altered() []*outline.Decl {
 	var decls []*outline.Decl
 	if e.Function == nil {
 		for _, line := range e.Lines {
-			if line.Mark != Removed { // what only gains lines, as a type gains a field, is for Lists
+			if !line.Changed() {
 				continue
 			}
-			if decl := e.holder(line); decl != nil && !decl.IsFunc() {
+			// What only gains lines, as a type gains a field, is for Lists.
+			if decl := e.holder(line); decl != nil && !decl.IsFunc() && (line.Mark == Removed || e.isWrapped(decl)) {
 				decls = append(decls, decl)
 			}
 		}
@@ -66,6 +70,13 @@ func (e Edit) altered() []*outline.Decl {
 	return slices.DeleteFunc(slices.Compact(decls), func(decl *outline.Decl) bool {
 		return decl.Kind == outline.Test || slices.Contains(e.File.Declared, decl)
 	})
+}
+
+// isWrapped reports whether a script's constant is a function inside a call such as memo(…).
+func (e Edit) isWrapped(decl *outline.Decl) bool {
+	opening := e.File.New.Line(decl.Line) + e.File.New.Line(decl.Line+1)
+	return decl.Kind != outline.Type && len(decl.Calls) > 0 && outline.Family(e.Path) == "javascript" &&
+		(strings.Contains(opening, "=>") || strings.Contains(opening, "(({") || outline.Mentions(opening, "function"))
 }
 
 // holder returns the declaration that a removed line was in. An indented one

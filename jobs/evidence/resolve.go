@@ -125,7 +125,12 @@ func (p place) imports(file string) bool {
 		return slices.ContainsFunc(p.outline.Imports, func(name string) bool { return p.leadsTo(name, file) })
 	}
 	module := moduleOf(file)
-	return slices.ContainsFunc(p.outline.Imports, func(name string) bool { return hasPart(name, module) })
+	return slices.ContainsFunc(p.outline.Imports, func(name string) bool {
+		if strings.HasPrefix(name, ".") && outline.Family(file) == "javascript" {
+			return p.leadsTo(name, file)
+		}
+		return hasPart(name, module)
+	})
 }
 
 // hasPart reports whether an import's path has a name between its separators.
@@ -157,12 +162,12 @@ func (p place) likelihood(u use, ref index.Ref, unique bool) int {
 		return 0
 	case ref.Kind == outline.Type && ref.Name == p.owner && near == sameFile && !u.called:
 		return named + near
-	case ref.Owner == "" && u.qualifier == "":
+	case ownerOf(ref) == "" && u.qualifier == "":
 		inPackage := near == sameFile || near == sameFolder && (isGo || unique || outline.Family(p.path) == "java")
 		if inPackage || !isGo && (near == imported || telling) {
 			return hinted + near
 		}
-	case ref.Owner == "":
+	case ownerOf(ref) == "" && u.qualifier != ref.Owner:
 		if strings.EqualFold(u.qualifier, moduleOf(ref.Path)) || isGo && u.qualifier == ref.Outline.Package || p.namesModule(u.qualifier, ref.Path) {
 			return named + near
 		}

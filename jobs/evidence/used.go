@@ -71,7 +71,7 @@ func (s *Source) Used(edit Edit) []Excerpt {
 			excerpts[i] = s.Declaration(s.After, refs[i], maxCalleeLines)
 		}
 	}
-	return excerpts
+	return append(excerpts, s.children(edit)...)
 }
 
 // reach is how many lines from a change a name may be used and bear on it.
@@ -98,6 +98,9 @@ func (s *Source) ranked(p place, edit Edit, uses []use, weights map[use]int) []i
 		switch common := slices.Contains(libraryMethods, u.name); {
 		case len(meant) == 0, len(meant) > maxAmbiguous, common && likelihood < hinted:
 			continue
+		case s.wraps(meant[0]) != "":
+			inner, _ := s.resolve(place{path: meant[0].Path, outline: meant[0].Outline}, use{name: s.wraps(meant[0]), called: true})
+			meant = append(meant, slices.DeleteFunc(inner, func(ref index.Ref) bool { return ref.Path != meant[0].Path || !ref.IsFunc() })...)
 		case !common && !slices.ContainsFunc(meant, func(ref index.Ref) bool { return !isAbstract(ref) }):
 			meant = append(meant, s.implementation(p, u)...)
 		case u.called && len(meant) == 1:
