@@ -76,3 +76,10 @@ func TestAComponentsPropsAndItsTagsAreShownTogether(t *testing.T) {
 		edited(t, files, "src/pages/Cart.vue", "total", "sum").wantShown([]string{"amount: { default: 1 }"}, []string{"unrelated"})
 	})
 }
+
+func TestAnObjectsMethodIsShownWithoutTheRestOfIt(t *testing.T) {
+	edited(t, gittest.Files{
+		"store.js": "export const store = {\n  clear() {\n    unrelated();\n  },\n  saveRow(n) {\n    write(n);\n  },\n};\n",
+		"app.js":   "import { store } from './store';\n\nfunction run() {\n  store.saveRow(1);\n}\n",
+	}, "app.js", "(1)", "(2)").wantShown([]string{"write(n)"}, []string{"unrelated"})
+}

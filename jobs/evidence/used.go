@@ -122,6 +122,10 @@ func (s *Source) ranked(p place, edit Edit, uses []use, weights map[use]int) []i
 			}
 		}
 	}
+	all := slices.Clone(refs)
+	refs = slices.DeleteFunc(refs, func(object index.Ref) bool { // its method says more than its first lines
+		return object.Kind == outline.Const && slices.ContainsFunc(all, func(method index.Ref) bool { return method.Path == object.Path && method.Owner == object.Name })
+	})
 	slices.SortStableFunc(refs, func(a, b index.Ref) int { return ranks[b.Decl] - ranks[a.Decl] })
 	return refs
 }

@@ -32,8 +32,8 @@ func (e *evaluation) writeAsks(asks []report.Ask) error {
 }
 
 // takeAnswers hands in the answers that lie beside open asks, and reports
-// whether there were any. One that is refused leaves its ask open.
-func (e *evaluation) takeAnswers(asks []report.Ask) (taken bool) {
+// whether there were any. One that is refused leaves its ask open, and is noted in refused.
+func (e *evaluation) takeAnswers(asks []report.Ask, refused map[string]bool) (taken bool) {
 	if e.AskDir == "" || e.Flags.Fresh { // --fresh would only reopen them
 		return false
 	}
@@ -43,7 +43,8 @@ func (e *evaluation) takeAnswers(asks []report.Ask) (taken bool) {
 		if err == nil {
 			err = provider.Answer(e.store, ask.ID, textdiff.Decode(raw))
 		}
-		if taken = taken || err == nil; err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if taken = taken || err == nil; err != nil && !errors.Is(err, fs.ErrNotExist) && !refused[ask.ID] {
+			refused[ask.ID] = true
 			e.Observer.Notice(file + ": " + err.Error())
 		}
 	}

@@ -83,7 +83,7 @@ func Run(ctx context.Context, request Request) (*Result, error) {
 	group.SetLimit(atOnce)
 	for i, c := range cases {
 		group.Go(func() error {
-			for outcomes[i] == nil || e.takeAnswers(outcomes[i].asks) {
+			for refused := (map[string]bool{}); outcomes[i] == nil || e.takeAnswers(outcomes[i].asks, refused); {
 				outcomes[i] = &Outcome{Name: c.Name}
 				if err := e.score(ctx, c, outcomes[i]); err != nil {
 					outcomes[i].Unscored = err.Error()

@@ -201,3 +201,15 @@ func TestTheRegressionsLoadUnderTheirCommits(t *testing.T) {
 		}
 	}
 }
+
+func TestTheReviewedPullRequestsLoadWithTheirPlaces(t *testing.T) {
+	cases, err := Load(filepath.Join(regressions, "reviewed.json"), isolate(t))
+	if err != nil || len(cases) != 38 {
+		t.Fatalf("%d cases: %v", len(cases), err)
+	}
+	for _, c := range cases {
+		if len(c.Labels) == 0 || slices.ContainsFunc(c.Labels, func(l Label) bool { return l.File == "" || l.First < 1 || l.Note == "" }) {
+			t.Errorf("%+v", c)
+		}
+	}
+}
