@@ -41,19 +41,23 @@ func (p place) leadsTo(from, file string) bool {
 	if outline.Language(file) == "go" {
 		return strings.HasSuffix(from, "/"+path.Dir(file))
 	}
-	stem := func(name string) string {
-		if outline.Family(name) == "javascript" {
-			name = strings.TrimSuffix(name, path.Ext(name))
-		}
-		return strings.TrimSuffix(strings.TrimSuffix("/"+name, "/."), "/index")
-	}
 	if strings.HasPrefix(from, ".") {
-		return stem(path.Join(path.Dir(p.path), from)) == stem(file)
+		return modulePath(path.Join(path.Dir(p.path), from)) == modulePath(file)
 	}
 	// The first part may be a root that the build defines, such as @ or ~. Alone, it is a package.
 	_, rest, hasRoot := strings.Cut(from, "/")
-	return hasRoot && strings.HasSuffix(stem(file), stem(rest))
+	return hasRoot && strings.HasSuffix(modulePath(file), modulePath(rest))
 }
+
+// modulePath is the same for a script's path and for the ways to import it.
+func modulePath(name string) string {
+	if outline.Family(name) == "javascript" {
+		name = strings.TrimSuffix(name, path.Ext(name))
+	}
+	return strings.TrimSuffix(strings.TrimSuffix("/"+name, "/."), "/index")
+}
+
+func scriptName(file string) string { return path.Base(modulePath(file)) }
 
 func isDefault(ref index.Ref) bool { return ref.Symbol() == ref.Outline.Default }
 
@@ -64,7 +68,7 @@ func (s *Source) aliased(p place, local string) []index.Ref {
 	case !ok:
 		return nil
 	case alias.Name == outline.Default:
-		files := slices.DeleteFunc(slices.Clone(s.defaulting()), func(file string) bool { return !p.leadsTo(alias.From, file) })
+		files := slices.DeleteFunc(slices.Clone(s.defaulting()[scriptName(path.Join(path.Dir(p.path), alias.From))]), func(file string) bool { return !p.leadsTo(alias.From, file) })
 		refs = s.After.Decls(nearest(files, maxDeclaringFiles, p.nearness), func(*outline.Decl) bool { return true })
 	default:
 		refs = slices.Clone(s.candidates(p, alias.Name))

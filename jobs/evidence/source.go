@@ -18,13 +18,20 @@ type Source struct {
 	exclude  []string
 	redacted sync.Map // version → func() []string
 	declared sync.Map // lookup → []index.Ref
-	// defaulting lists the scripts that have a default export.
-	defaulting func() []string
+	// defaulting lists the scripts that have a default export, by scriptName.
+	defaulting func() map[string][]string
 }
 
 // Of returns the source of a change's evidence, less the files that match exclude.
 func Of(change *index.Change, exclude []string) *Source {
-	return &Source{Change: change, exclude: exclude, defaulting: sync.OnceValue(func() []string { return change.After.Declaring(outline.Default) })}
+	return &Source{Change: change, exclude: exclude, defaulting: sync.OnceValue(func() map[string][]string {
+		byModule := map[string][]string{}
+		for _, file := range change.After.Declaring(outline.Default) {
+			module := scriptName(file)
+			byModule[module] = append(byModule[module], file)
+		}
+		return byModule
+	})}
 }
 
 func (s *Source) hides(file string) bool {
