@@ -22,15 +22,18 @@ type job struct {
 	// entangled says that a finding may rest on code beyond its item, so that
 	// verifying must see the whole packet, and --deep is of use.
 	entangled bool
+	// onBehaviour says that findings are about what code does, so that they rest
+	// on the declarations that they name.
+	onBehaviour bool
 }
 
 // all lists the jobs in the order in which they get the budget.
 func all() []job {
 	return []job{
-		{name: criteria.Defects, items: defectItems, entangled: true},
-		{name: criteria.Tests, items: testItems},
+		{name: criteria.Defects, items: defectItems, entangled: true, onBehaviour: true},
+		{name: criteria.Tests, items: testItems, onBehaviour: true},
 		{name: criteria.Duplication, items: duplicationItems},
-		{name: criteria.Claims, items: claimItems},
+		{name: criteria.Claims, items: claimItems, onBehaviour: true},
 		{name: criteria.Hygiene, items: hygieneItems},
 		{name: criteria.Namer, items: nameItems},
 	}
@@ -47,7 +50,8 @@ type item struct {
 	// The rest is filled in by the run.
 
 	// rules are the job's criteria for the item's path.
-	rules *criteria.Set
+	rules       *criteria.Set
+	onBehaviour bool
 	// digest covers all that the answer depends on, besides who gives it.
 	digest string
 	record record

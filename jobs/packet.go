@@ -96,8 +96,9 @@ func (p packet) smaller() []packet {
 }
 
 // evidence writes each item with its context. Context that the packet shows
-// elsewhere, as an item or for another one, is not repeated.
-func (p packet) evidence() string {
+// elsewhere, as an item or for another one, is not repeated. Named declarations
+// come last, as far as they are new and fit.
+func (p packet) evidence(named ...evidence.Excerpt) string {
 	type line struct {
 		path   string
 		number int
@@ -127,6 +128,13 @@ func (p packet) evidence() string {
 				listed[rendered] = true
 				text.WriteString(rendered)
 			}
+		}
+	}
+	room := namedBytes
+	for _, excerpt := range named {
+		if !p.bare && excerpt.Size() <= room && show(excerpt) {
+			room -= excerpt.Size()
+			text.WriteString(excerpt.Render("context", false))
 		}
 	}
 	return text.String()

@@ -29,6 +29,8 @@ type record struct {
 	// RestsOn holds the digests of the packet's other items that the findings
 	// name. A fix may be made there, and must then reopen this item too.
 	RestsOn [][]byte
+	// Named is a digest of the declarations that the findings name, for the same reason.
+	Named cache.Key
 	// Readings are the tool calls that a deep answer rests on.
 	Readings []reading
 	// Tokens is the item's share of what its requests cost.
@@ -69,7 +71,7 @@ func (r *run) digestItems(j job, items []*item) {
 		if rulesFor[it.Path] == nil {
 			rulesFor[it.Path] = rules.For(it.Path)
 		}
-		it.rules = rulesFor[it.Path]
+		it.rules, it.onBehaviour = rulesFor[it.Path], j.onBehaviour
 		parts := []string{recordFormat, j.name, r.Templates.find, r.Templates.verify, strings.Join(it.rules.Instructions(), "\n"), it.Render("item", false)}
 		if r.explores(j) {
 			parts = append(parts, r.Templates.deep)
@@ -102,7 +104,8 @@ func (r *run) replay(items []*item) {
 	changed := func(digest []byte) bool { return !current[string(digest)] }
 	for i, stored := range cache.Load[record](r.Store, keys...) {
 		it := items[i/len(identities)]
-		if stored != nil && !it.record.Answered && !slices.ContainsFunc(stored.RestsOn, changed) && r.stillReads(stored.Readings) {
+		if stored != nil && !it.record.Answered && !slices.ContainsFunc(stored.RestsOn, changed) &&
+			stored.Named == r.namedDigest(it, stored.Findings) && r.stillReads(stored.Readings) {
 			it.record, it.record.by = *stored, identities[i%len(identities)]
 		}
 	}

@@ -73,6 +73,9 @@ func (t *task) find(ctx context.Context, p packet) (err error) {
 			p.items[0].record.Dropped = append(p.items[0].record.Dropped, p.dropped(finding, reason))
 		}
 	}
+	for _, it := range p.items {
+		it.record.Named = t.namedDigest(it, it.record.Findings)
+	}
 	t.bill(p.items)
 	t.store(p.items)
 	return nil

@@ -43,9 +43,9 @@ func (t *task) verify(ctx context.Context, p packet) {
 	if len(claims) == 0 {
 		return
 	}
-	if !p.job.entangled {
+	if !p.job.entangled { // a finding can then rest only on its own declaration
 		p.items = slices.DeleteFunc(slices.Clone(p.items), func(it *item) bool {
-			return !slices.ContainsFunc(claims, func(c claim) bool { return c.item == it })
+			return !slices.ContainsFunc(claims, func(c claim) bool { return c.item == it || it.Symbol != "" && nameOf(c.item.Excerpt) == nameOf(it.Excerpt) })
 		})
 	}
 	verdicts, _, err := read(t.asking(ctx, t.verifyRequest(p, claims)), readVerdicts)
@@ -99,7 +99,11 @@ func decide(claims []claim, verdicts []answer.Verdict) {
 
 func (r *run) verifyRequest(p packet, claims []claim) provider.Request {
 	var prompt strings.Builder
-	prompt.WriteString(p.evidence() + r.alsoRead(p) + "## findings\n")
+	var named []evidence.Excerpt
+	for _, c := range claims {
+		named = append(named, r.named(c.item, *c.placed)...)
+	}
+	prompt.WriteString(p.evidence(named...) + r.alsoRead(p) + "## findings\n")
 	for i, c := range claims {
 		line := c.item.Lines[c.At.First]
 		place := report.Finding{File: c.item.Path, Line: line.Number}.Place()

@@ -24,9 +24,10 @@ type use struct {
 }
 
 // usesIn yields the names on a line, outside its comment and plain strings.
-func usesIn(line string) iter.Seq[use] {
+func usesIn(line string) iter.Seq[use] { return usesInText(withoutComment(withoutStrings(line))) }
+
+func usesInText(code string) iter.Seq[use] {
 	return func(yield func(use) bool) {
-		code := withoutComment(withoutStrings(line))
 		previous := ""
 		for at := 0; at < len(code); {
 			start := strings.IndexFunc(code[at:], outline.IsIdentifierRune)
