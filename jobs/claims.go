@@ -49,7 +49,7 @@ func commented(source *evidence.Source, file *index.File, comment outline.Commen
 	case !comment.Doc || decl == nil || !decl.IsFunc() && comment.Start > decl.Line+1:
 		return source.Paragraph(file, comment.End+1, paragraphLines)
 	}
-	code := source.Declaration(source.After, file.Ref(decl), documentedLines)
+	code := source.WithExits(file.Ref(decl), documentedLines)
 	code.Lines = slices.DeleteFunc(code.Lines, func(line evidence.Line) bool { return comment.Start <= line.Number && line.Number <= comment.End })
 	return code
 }

@@ -109,10 +109,7 @@ func stakes(file string) int {
 // altersContract reports whether an edit changes what callers see: a signature,
 // a value, or how a function ends.
 func altersContract(edit evidence.Edit) bool {
-	ends := func(word string) bool {
-		return slices.Contains([]string{"return", "throw", "raise", "panic", "yield"}, word)
-	}
 	return edit.Function == nil || slices.ContainsFunc(edit.Lines, func(line evidence.Line) bool {
-		return line.Changed() && (line.Number == edit.Function.Line || slices.ContainsFunc(outline.Words(line.Text), ends))
+		return line.Changed() && (line.Number == edit.Function.Line || evidence.Exits(line.Text))
 	})
 }

@@ -53,6 +53,32 @@ func TestDefectsSeeCallersCalleesAndTypes(t *testing.T) {
 	r.wantShown([]string{"-\t\treturn nil, errMissing", "return user.Name", "return id > 0", "type Store struct", "Go: "}, []string{"unrelated", "Python: "})
 }
 
+func TestALongCalleeIsShownWithHowItEnds(t *testing.T) {
+	caller := func(test string) gittest.Files {
+		return gittest.Files{"use.go": "package a\n\nfunc use() bool {\n\treturn guessVersion() " + test + "\n}\n"}
+	}
+	base := caller(`!= ""`)
+	base["guess.go"] = "package a\n\nfunc guessVersion() string {\n\tfirst()\n" + strings.Repeat("\tstep()\n", 40) +
+		"\tunrelated() // no return\n\tlog(\"return unrelated\")\n" + strings.Repeat("\tif failed() {\n\t\treturn \"none\"\n\t}\n", 5) + "\treturn \"dev\"\n}\n"
+	r := newRig(t, base, criteria.Defects)
+	r.Stage(caller(`== ""`))
+	r.wantShown([]string{"first()", "~\n|\t\treturn \"none\"\n~\n|\treturn \"dev\""}, []string{"unrelated"})
+	if count := strings.Count(r.shown(), `return "none"`); count != 1 {
+		t.Errorf("one exit is shown %d times", count)
+	}
+}
+
+func TestAGoFieldIsNotThePackageOfTheSameName(t *testing.T) {
+	caller := func(argument string) gittest.Files {
+		return gittest.Files{"gui/a.go": "package gui\n\nfunc undo(git *Git) {\n\tgit.Commit.Revert(" + argument + ")\n}\n"}
+	}
+	base := caller("1")
+	base["scenes/commit/revert.go"] = "package commit\n\nvar Revert = unrelated()\n"
+	r := newRig(t, base, criteria.Defects)
+	r.Stage(caller("2"))
+	r.wantShown([]string{"Revert(2)"}, []string{"unrelated"})
+}
+
 func TestAChangeInACallbackIsShownWithItsStatement(t *testing.T) {
 	command := func(index string) gittest.Files {
 		return gittest.Files{"a.go": "package a\n\nvar unrelated = 1\n\nvar root = Command{\n\tRun: func(args []string) {\n\t\tif len(args) == 0 {\n\t\t\treturn\n\t\t}\n" +

@@ -10,7 +10,7 @@ import (
 // An edit there may settle the finding, so it reopens the item.
 
 // namedBytes bounds what such declarations add to one request.
-const namedBytes = 4 << 10
+const namedBytes = 6 << 10
 
 func (r *run) named(it *item, found placed) []evidence.Excerpt {
 	if !it.onBehaviour {

@@ -97,7 +97,7 @@ func (p packet) smaller() []packet {
 
 // evidence writes each item with its context. Context that the packet shows
 // elsewhere, as an item or for another one, is not repeated. Named declarations
-// come last, as far as they are new and fit.
+// come last, the least seen first, as far as they are new and fit.
 func (p packet) evidence(named ...evidence.Excerpt) string {
 	type line struct {
 		path   string
@@ -130,8 +130,11 @@ func (p packet) evidence(named ...evidence.Excerpt) string {
 			}
 		}
 	}
+	seenLines := func(excerpt evidence.Excerpt) int {
+		return len(slices.DeleteFunc(slices.Clone(excerpt.Lines), func(l evidence.Line) bool { return !shown[line{excerpt.Path, l.Number}] }))
+	}
 	room := namedBytes
-	for _, excerpt := range named {
+	for _, excerpt := range slices.SortedStableFunc(slices.Values(named), func(a, b evidence.Excerpt) int { return seenLines(a) - seenLines(b) }) {
 		if !p.bare && excerpt.Size() <= room && show(excerpt) {
 			room -= excerpt.Size()
 			text.WriteString(excerpt.Render("context", false))

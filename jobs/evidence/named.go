@@ -26,7 +26,7 @@ func (s *Source) Named(item Excerpt, remark string) (excerpts []Excerpt) {
 			same := func(known index.Ref) bool { return known.Path == ref.Path && known.Line == ref.Line }
 			own := ref.Path == item.Path && ref.Symbol() == item.Symbol
 			if len(refs) < maxNamed && !own && (ref.Kind != outline.Type || ref.End-ref.Start <= wholeTypeLines) && !slices.ContainsFunc(refs, same) {
-				refs, excerpts = append(refs, ref), append(excerpts, s.Declaration(s.After, ref, maxNamedLines))
+				refs, excerpts = append(refs, ref), append(excerpts, s.WithExits(ref, maxNamedLines))
 			}
 		}
 	}

@@ -169,7 +169,7 @@ func (p place) likelihood(u use, ref index.Ref, unique bool) int {
 			return hinted + near
 		}
 	case ownerOf(ref) == "" && u.qualifier != ref.Owner:
-		if strings.EqualFold(u.qualifier, moduleOf(ref.Path)) || isGo && u.qualifier == ref.Outline.Package || p.namesModule(u.qualifier, ref.Path) {
+		if !isGo && strings.EqualFold(u.qualifier, moduleOf(ref.Path)) || isGo && u.qualifier == ref.Outline.Package || p.namesModule(u.qualifier, ref.Path) {
 			return named + near
 		}
 		if telling && (!isGo || near == imported) {

@@ -109,6 +109,10 @@ const maxDocLines = 6
 
 // Declaration returns a declaration's doc comment and its first limit lines.
 func (s *Source) Declaration(tree *index.Index, ref index.Ref, limit int) Excerpt {
+	return s.declaration(tree, ref, limit, nil)
+}
+
+func (s *Source) declaration(tree *index.Index, ref index.Ref, limit int, also []int) Excerpt {
 	last := ref.Line + limit - 1
 	for _, comment := range ref.Outline.Comments { // a docstring is inside what it describes
 		if comment.Doc && comment.Start > ref.Line && comment.End <= ref.End && ref.IsFunc() && ref.Outline.At(comment.Start) == ref.Decl {
@@ -117,7 +121,7 @@ func (s *Source) Declaration(tree *index.Index, ref index.Ref, limit int) Excerp
 		}
 	}
 	keep := func(line int) bool {
-		return line < min(ref.DocStart+maxDocLines, ref.Start) || ref.Start <= line && line <= last
+		return line < min(ref.DocStart+maxDocLines, ref.Start) || ref.Start <= line && line <= last || slices.Contains(also, line)
 	}
 	return Excerpt{Path: ref.Path, Symbol: ref.Symbol(), Lines: pick(s.Lines(tree, ref.Path), ref.DocStart, ref.End, keep)}
 }

@@ -68,7 +68,7 @@ func (s *Source) Used(edit Edit) []Excerpt {
 		if refs[i].Kind == outline.Type && refs[i].End-refs[i].Start > wholeTypeLines {
 			excerpts[i] = membersOf(refs[i])
 		} else {
-			excerpts[i] = s.Declaration(s.After, refs[i], maxCalleeLines)
+			excerpts[i] = s.WithExits(refs[i], maxCalleeLines)
 		}
 	}
 	return append(excerpts, s.children(edit)...)
