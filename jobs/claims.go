@@ -27,7 +27,7 @@ func claimItems(source *evidence.Source, _ *criteria.Set) ([]*item, error) {
 			if !textdiff.Touches(file.Hunks, comment.Start, comment.End) || !makesClaim(file, comment) {
 				continue
 			}
-			it := &item{Excerpt: source.Span(file, comment.Start, min(comment.End, comment.Start+maxCommentLines))}
+			it := &item{Excerpt: source.Span(file, comment.Start, min(comment.End, comment.Start+maxCommentLines)).Marked(file.Hunks...)}
 			decl := file.Outline.At(comment.Start)
 			if decl != nil {
 				it.Symbol = decl.Symbol()

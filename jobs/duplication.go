@@ -17,7 +17,7 @@ func duplicationItems(source *evidence.Source, _ *criteria.Set) ([]*item, error)
 	for _, file := range outlined(source) {
 		for _, decl := range chosenNames(file) {
 			shown := source.Declaration(source.After, file.Ref(decl), duplicateLines)
-			items = append(items, &item{Excerpt: shown, context: evidence.Within(similarBytes, source.Similar(file, decl, shown))})
+			items = append(items, &item{Excerpt: shown.Marked(file.Hunks...), context: evidence.Within(similarBytes, source.Similar(file, decl, shown))})
 		}
 	}
 	return items, nil

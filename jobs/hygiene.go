@@ -34,7 +34,7 @@ func hygieneItems(source *evidence.Source, _ *criteria.Set) ([]*item, error) {
 	}
 	var items []*item
 	for _, part := range parts {
-		it := &item{Excerpt: evidence.List("commit message", []string{part.Message.Text()}), message: part.Message}
+		it := &item{Excerpt: evidence.List("commit message", []string{part.Message.Text()}).Marked(), message: part.Message}
 		it.Lines = evidence.Head(it.Lines, maxMessageBytes)
 		it.context = []evidence.Excerpt{evidence.List("what it changes", summaryOf(part))}
 		if len(subjects) > 0 {

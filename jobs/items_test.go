@@ -281,11 +281,34 @@ func TestEachJobHasItsOwnEvidence(t *testing.T) {
 	for job, evidence := range map[string][2][]string{
 		criteria.Duplication: {{"uploadCap", "const MaxBody = 4096", "min(n, 100)"}, {"loadUser", "TestBound"}},
 		criteria.Namer:       {{"never fails", "func boundPercent", "|loadUser"}, {"return n"}},
-		criteria.Claims:      {{"9|// boundPercent never fails.", "|\treturn n"}, {"11|"}},
+		criteria.Claims:      {{"9+// boundPercent never fails.", "|\treturn n"}, {"11|"}},
 		criteria.Tests:       {{"5+func TestBound", "|\treturn n"}, {"uploadCap"}},
 	} {
 		r.options.Enabled = func(id string) bool { rule, _ := r.options.Criteria.Rule(id); return rule.Job == job }
 		r.wantShown(evidence[0], evidence[1])
+	}
+}
+
+func TestEveryJobMarksWhatTheChangeAdds(t *testing.T) {
+	const old = "package a\n\n// Limits are in whole seconds.\n"
+	r := newRig(t, gittest.Files{"a.go": old + "const lowLimit = 1\n"})
+	r.Commit("Raise the limit", gittest.Files{
+		"a.go":      old + "// Nothing may ever exceed this one.\nconst highLimit = 9\n",
+		"a_test.go": "package a\n\nfunc TestLimit(t *testing.T) { t.Log(highLimit) }\n",
+	})
+	r.spec = gitsrc.Spec{Revision: "HEAD"}
+	want := map[string]string{
+		criteria.Defects: "5+const highLimit", criteria.Tests: "3+func TestLimit", criteria.Hygiene: "\n+Raise the limit",
+		criteria.Duplication: "5+const highLimit", criteria.Namer: "5+const highLimit", criteria.Claims: "3|// Limits are in whole seconds.\n4+// Nothing may",
+	}
+	packets, _ := Packets(r.change(), r.options)
+	for _, packet := range packets {
+		if strings.Contains(packet.Prompt, want[packet.Job]) {
+			delete(want, packet.Job)
+		}
+	}
+	if len(want) > 0 {
+		t.Errorf("these jobs lack a marked line: %q\n%s", want, r.shown())
 	}
 }
 

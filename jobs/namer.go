@@ -17,7 +17,7 @@ func nameItems(source *evidence.Source, _ *criteria.Set) ([]*item, error) {
 		for _, decl := range chosenNames(file) {
 			heading := source.Declaration(source.After, file.Ref(decl), 1)
 			heading.Lines = slices.DeleteFunc(heading.Lines, func(line evidence.Line) bool { return line.Mark == evidence.Omitted })
-			items = append(items, &item{Excerpt: heading, context: evidence.Within(neighbourBytes, []evidence.Excerpt{source.Neighbours(file, decl)})})
+			items = append(items, &item{Excerpt: heading.Marked(file.Hunks...), context: evidence.Within(neighbourBytes, []evidence.Excerpt{source.Neighbours(file, decl)})})
 		}
 	}
 	return items, nil

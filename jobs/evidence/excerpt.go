@@ -6,6 +6,7 @@ package evidence
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -52,6 +53,18 @@ func List(role string, texts []string) Excerpt {
 		excerpt.Lines = append(excerpt.Lines, Line{Mark: Kept, Text: line})
 	}
 	return excerpt
+}
+
+// Marked marks as added the lines that the hunks add, or all of a List's. A
+// verifier blames the change for no others.
+func (e Excerpt) Marked(hunks ...textdiff.Hunk) Excerpt {
+	e.Lines = slices.Clone(e.Lines)
+	for i, line := range e.Lines {
+		if line.Mark == Kept && (line.Number == 0 || textdiff.Added(hunks, line.Number)) {
+			e.Lines[i].Mark = Added
+		}
+	}
+	return e
 }
 
 // Size is about how many bytes the excerpt adds to a prompt.
