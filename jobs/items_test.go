@@ -68,6 +68,24 @@ func TestALongCalleeIsShownWithHowItEnds(t *testing.T) {
 	}
 }
 
+func TestAnExitIsShownWithItsValue(t *testing.T) {
+	if !outline.CanParse("a.py") {
+		t.Skip("this build parses only Go")
+	}
+	callers := func(argument string) gittest.Files {
+		return gittest.Files{
+			"use.py": "from guess import guess_version\n\ndef use():\n    guess_version(" + argument + ")\n",
+			"use.rs": "fn call() {\n    find_port(" + argument + ");\n}\n",
+		}
+	}
+	base := callers("1")
+	base["guess.py"] = "def guess_version(n):\n" + strings.Repeat("    step()\n", 50) + "    return (\n        None\n    )\n"
+	base["find.rs"] = "fn find_port(n: u8) -> Option<u8> {\n" + strings.Repeat("    step();\n", 50) + "    if n > 2 { return Some(1); }\n    unrelated();\n    None\n}\n"
+	r := newRig(t, base, criteria.Defects)
+	r.Stage(callers("2"))
+	r.wantShown([]string{"return (\n|        None", "return Some(1); }\n~\n|    None"}, []string{"unrelated"})
+}
+
 func TestAGoFieldIsNotThePackageOfTheSameName(t *testing.T) {
 	caller := func(argument string) gittest.Files {
 		return gittest.Files{"gui/a.go": "package gui\n\nfunc undo(git *Git) {\n\tgit.Commit.Revert(" + argument + ")\n}\n"}

@@ -7,6 +7,7 @@ import (
 	"review/criteria"
 	"review/gitsrc/gittest"
 	"review/jobs/answer"
+	"review/jobs/evidence"
 	"review/jobs/provider/providertest"
 )
 
@@ -66,12 +67,13 @@ func TestAFindingCannotNameItsWayToAnExcludedFileOrASecret(t *testing.T) {
 	r := newRig(t, gittest.Files{
 		"fetch.go":   fetcher,
 		"private.go": "package shop\n\nfunc pricingFormula() int {\n\treturn 7331\n}\n",
+		".env.go":    "package shop\n\nfunc localSettings() int {\n\treturn 7331\n}\n",
 		"login.go":   "package shop\n\nfunc adminLogin() string {\n\tpassword := \"" + password + "\"\n\treturn password\n}\n",
 	}, criteria.Defects)
 	r.options.Exclude = []string{"private.go"}
 	r.Stage(gittest.Files{"fetch.go": strings.Replace(fetcher, "Get(url)", "Post(url)", 1)})
 	prying := bug("Post(url)")
-	prying.Message = "See pricingFormula and adminLogin."
+	prying.Message = "See pricingFormula, localSettings and adminLogin."
 	r.script = spotting(prying)
 	r.review()
 	if prompt := r.verifying(); !strings.Contains(prompt, "func adminLogin()") || strings.Contains(prompt, password) || strings.Contains(prompt, "7331") {
@@ -102,5 +104,19 @@ func other() int {
 	r.review()
 	if prompt := r.verifying(); !strings.Contains(prompt, "c < 48") || strings.Contains(prompt, "smallest prime") {
 		t.Errorf("the verifier was sent:\n%s", prompt)
+	}
+}
+
+func TestALongNamedFunctionKeepsTheLinesThatTheChangeAdds(t *testing.T) {
+	long := func(retries string) gittest.Files {
+		return gittest.Files{"options.go": "package shop\n\nfunc tune(o *Options) {\n" + strings.Repeat("\tstep()\n", 80) + "\to.Retries = " + retries + "\n\tstep()\n}\n"}
+	}
+	base := long("0")
+	base["fetch.go"] = fetcher
+	r := newRig(t, base, criteria.Defects)
+	r.Stage(long("3"))
+	named := evidence.Of(r.change(), nil).Named(evidence.Excerpt{Path: "fetch.go"}, "`tune` allows it no retry.")
+	if len(named) != 1 || !strings.Contains(named[0].Render("context", false), "~\n|\to.Retries = 3\n~") {
+		t.Errorf("the fix is not shown: %v", named)
 	}
 }

@@ -45,7 +45,10 @@ func (t *task) verify(ctx context.Context, p packet) {
 	}
 	if !p.job.entangled { // a finding can then rest only on its own declaration
 		p.items = slices.DeleteFunc(slices.Clone(p.items), func(it *item) bool {
-			return !slices.ContainsFunc(claims, func(c claim) bool { return c.item == it || it.Symbol != "" && nameOf(c.item.Excerpt) == nameOf(it.Excerpt) })
+			beside := func(c claim) bool {
+				return c.item == it || it.Symbol != "" && nameOf(c.item.Excerpt) == nameOf(it.Excerpt)
+			}
+			return !slices.ContainsFunc(claims, beside)
 		})
 	}
 	verdicts, _, err := read(t.asking(ctx, t.verifyRequest(p, claims)), readVerdicts)

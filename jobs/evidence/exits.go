@@ -19,15 +19,32 @@ func Exits(line string) bool {
 
 // WithExits returns at most limit lines of a declaration in the reviewed tree.
 // Callers rely on how a function ends, so a long one shows its last exits too.
-func (s *Source) WithExits(ref index.Ref, limit int) Excerpt {
-	lines := s.Lines(s.After, ref.Path)
-	var exits []int
-	for line := min(ref.End, len(lines)); ref.IsFunc() && ref.End >= ref.Line+limit && line >= ref.Line+limit-maxExits && len(exits) < maxExits; line-- {
-		code := strings.TrimSpace(lines[line-1])
-		same := func(other int) bool { return strings.TrimSpace(lines[other-1]) == code }
-		if Exits(withoutComment(withoutStrings(code))) && !isComment(ref.Outline, line, code) && !slices.ContainsFunc(exits, same) {
-			exits = append(exits, line)
+func (s *Source) WithExits(ref index.Ref, limit int) Excerpt { return s.shortened(ref, limit, nil) }
+
+// shortened is WithExits with some more lines that must survive the cut.
+func (s *Source) shortened(ref index.Ref, limit int, kept []int) Excerpt {
+	if ref.IsFunc() && ref.End >= ref.Line+limit {
+		kept = append(kept, lastExits(ref, s.Lines(s.After, ref.Path), ref.Line+limit-maxExits)...)
+	}
+	return s.declaration(s.After, ref, limit-len(kept), kept)
+}
+
+// lastExits returns the lines of a function's last different exits, from first on.
+func lastExits(ref index.Ref, lines []string, first int) (numbers []int) {
+	var seen []string
+	last := min(ref.End, len(lines))
+	endsInValue := slices.Contains([]string{"rust", "ruby"}, outline.Language(ref.Path))
+	for line := last; line >= first && len(seen) < maxExits; line-- {
+		text := strings.TrimSpace(lines[line-1])
+		code := withoutComment(withoutStrings(text))
+		isValue := endsInValue && strings.Trim(code, "})];, ") != "" && code != "end"
+		if isComment(ref.Outline, line, text) || !isValue && !Exits(code) || slices.Contains(seen, text) {
+			continue
+		}
+		numbers, seen, endsInValue = append(numbers, line), append(seen, text), false
+		if line < last && strings.TrimRight(code, "([{") != code { // its value starts on the next line
+			numbers = append(numbers, line+1)
 		}
 	}
-	return s.declaration(s.After, ref, limit-len(exits), exits)
+	return numbers
 }

@@ -2,14 +2,17 @@ package evidence
 
 import (
 	"slices"
+	"strings"
 
 	"review/gitsrc/index"
 	"review/gitsrc/outline"
+	"review/textdiff"
 )
 
 const (
 	// maxNamedLines goes past a callee's, as the doubt is often in the part that was cut.
 	maxNamedLines = 60
+	maxLateLines  = 16
 	maxNamed      = 4
 )
 
@@ -22,20 +25,32 @@ func (s *Source) Named(item Excerpt, remark string) (excerpts []Excerpt) {
 	}
 	var refs []index.Ref
 	for u := range usesInText(remark) {
-		for _, ref := range s.meantInProse(p, u) {
+		for _, ref := range s.meantInProse(p, u, strings.Contains(remark, "`"+u.name+"`")) {
 			same := func(known index.Ref) bool { return known.Path == ref.Path && known.Line == ref.Line }
 			own := ref.Path == item.Path && ref.Symbol() == item.Symbol
 			if len(refs) < maxNamed && !own && (ref.Kind != outline.Type || ref.End-ref.Start <= wholeTypeLines) && !slices.ContainsFunc(refs, same) {
-				refs, excerpts = append(refs, ref), append(excerpts, s.WithExits(ref, maxNamedLines))
+				refs, excerpts = append(refs, ref), append(excerpts, s.shortened(ref, maxNamedLines, s.addedPast(ref, ref.Line+maxNamedLines-maxLateLines)))
 			}
 		}
 	}
 	return excerpts
 }
 
+// addedPast returns the first lines that the change adds to a long declaration
+// from some line on. A fix that settles a finding may be there.
+func (s *Source) addedPast(ref index.Ref, first int) (numbers []int) {
+	file := s.File(ref.Path)
+	for line := first; file != nil && ref.End >= ref.Line+maxNamedLines && line <= ref.End && len(numbers) < maxLateLines; line++ {
+		if textdiff.Added(file.Hunks, line) {
+			numbers = append(numbers, line)
+		}
+	}
+	return numbers
+}
+
 // meantInProse is resolve for a sentence, which leaves out receivers and arguments.
-func (s *Source) meantInProse(p place, u use) []index.Ref {
-	telling := len(outline.Words(u.name)) > 1
+func (s *Source) meantInProse(p place, u use, quoted bool) []index.Ref {
+	telling := quoted || u.name[0] == '_' || len(outline.Words(u.name)) > 1
 	if !telling && !u.called && u.qualifier == "" || slices.Contains(libraryMethods, u.name) {
 		return nil
 	}

@@ -71,18 +71,19 @@ func (s *Source) redact(file, blob string, read func() []string) []string {
 // Withheld reports whether a file is of a kind that exists to hold credentials.
 // Their values take any shape, so masking is not enough, and none is ever sent.
 func Withheld(file string) bool {
-	if outline.Language(file) != "" {
-		return false
-	}
 	name := strings.ToLower(file[strings.LastIndexByte(file, '/')+1:])
 	parts := strings.Split(name, ".")
 	switch last := parts[len(parts)-1]; {
 	case slices.Contains([]string{"example", "sample", "template", "dist"}, last):
 		return false
+	case strings.HasPrefix(name, ".env."): // .env.php too
+		return true
+	case outline.Language(file) != "":
+		return false
 	case slices.Contains([]string{"env", "pem", "key", "netrc", "pgpass", "htpasswd", "pypirc", "git-credentials", "id_rsa", "id_ed25519"}, last):
 		return true
 	}
-	return strings.HasPrefix(name, ".env.")
+	return false
 }
 
 // Span returns lines first to last of a changed file, as they are now.
