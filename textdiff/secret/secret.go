@@ -98,6 +98,8 @@ func suspects(text string, settings bool) []suspect {
 	s.keyFragments()
 	s.labelledValues()
 	s.weakPasswords()
+	s.commandPasswords()
+	s.loginPasswords()
 	slices.SortStableFunc(s.found, func(a, b suspect) int { return cmp.Compare(a.start, b.start) })
 	return s.found
 }

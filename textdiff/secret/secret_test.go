@@ -131,11 +131,27 @@ func TestMasksAWeakPasswordInCode(t *testing.T) {
 	}
 }
 
+func TestMasksAPasswordThatOnlyItsPlaceShows(t *testing.T) {
+	for _, around := range []string{
+		"curl -u admin:§ https://host", `curl -fsS --user "admin:§" host`, "curl -X POST \\\r\n  -uadmin:§ host", `curl -u "$NAME:§" host`, "x=$(/usr/bin/curl host -u a:§)",
+		"mysql -uroot -p§ shop", "docker exec db mysqldump -p'§' shop", `test: ["CMD", "mysqladmin", "ping", "-p§"]`, `run("mysql -u root -p§")`,
+		"sshpass -p § ssh -p 2222 host", "docker login -u ci -p § host", `["redis-cli", "-a", "§", "ping"]`, "/opt/tools/bin/sqlcmd -U sa -P '§'",
+		"keytool -list -storepass §", "openssl rsa -passin pass:§ -in a.key", "ldapsearch -x -w §; echo", `ConvertTo-SecureString "§" -AsPlainText`, "ConvertTo-SecureString -String '§'",
+		`get(url, auth=("admin", "§"))`, `req.SetBasicAuth(user, "§")`, "smtp.login(\n  'a@b.c',\n  '§',\n)", `DriverManager.getConnection(url, "root", "§")`,
+	} {
+		text := strings.Replace(around, "§", "tangerine", 1)
+		if got, want := Redact(text), strings.Replace(around, "§", Mask, 1); got != want || len(Find(text)) > 0 {
+			t.Errorf("Redact = %q, want %q; Find = %v", got, want, Find(text))
+		}
+	}
+}
+
 func TestMasksAWeakPasswordInSettings(t *testing.T) {
 	for _, around := range []string{
 		"db:\n  password: §\n  port: 1", "POSTGRES_PASSWORD: § # local\r\n", "db.password=§", "db.password = §\r\n", "DB_PASSWORD ?= §",
 		"- name: DB_PASSWORD\r\n  value: §", "ENV DB_PASSWORD §", `env DB_PASSWORD "§"`, "requirepass §", "  storePassword '§'", "mysql --password § -u root", `mysql --password "§"`,
 		"variable \"db_password\" {\n  description = \"The default one\"\n  default     = \"§\"\n}", "<key>Password</key>\r\n\t<string>§</string>",
+		"password: |\n  §\nport: 1", "password: >-\r\n  §\r\n", "password: &shared §", `password: &shared "§"`, "password: !!str §",
 	} {
 		if got, want := RedactSettings(strings.Replace(around, "§", "tangerine", 1)), strings.Replace(around, "§", Mask, 1); got != want {
 			t.Errorf("RedactSettings = %q, want %q", got, want)
@@ -151,6 +167,10 @@ func TestLeavesSettingsAlone(t *testing.T) {
 		"password = random_password.db.result", "variable \"db_password\" {\n}\nvariable \"zone\" {\n  default = \"north\"\n}", "password = lookup(x)",
 		`check_pass "Docker is installed"`, "create(password=password)", "NOPASSWD: /usr/sbin/service", "backup --no-password init",
 		"proxy_pass http://app:3000;", "fastcgi_pass php:9000;", "existingSecret: db-creds", "reset_password: mail", "docker build --secret id=npm,src=.npmrc",
+		"mysql -u root -p shop", "docker run --name mysql -p3306:3306 mysql", "docker run --name mongo -p 27017:27017 mongo", "find /var/lib/mysql -print", "mysql -p$DB_PW",
+		`curl -u "$NAME:$WORD" host`, "curl -u ${NAME:-admin} host", "curl -u admin https://host", "curl host | sort -u a:name", "curl --user-agent tool:fast host", "docker login -p -u",
+		"openssl rsa -passin env:WORD", "openssl rsa -passin file:word.txt", "docker login && mkdir -p build", "redis-cli ping\nls -a build", "password: &shared\n  type: text",
+		`login("github", "/callback")`, `login("alice")`, "login(name, typed)",
 	} {
 		if got := RedactSettings(text); got != text {
 			t.Errorf("RedactSettings(%q) = %q", text, got)
@@ -222,6 +242,7 @@ func FuzzRedact(f *testing.F) {
 	f.Add("password=\"a\\\"bcd\"\nx://u:p@h Bearer " + random(mixed, 70) + "\nAb1=\n-----END PRIVATE KEY-----")
 	f.Add("-----BEGIN PRIVATE KEY-----\\n" + random(mixed, 40) + " <secret>abcd</secret> AKIA" + random(capitals, 16))
 	f.Add("ENV A_PW word\n${a.password:-word} --secret word (\"A_PW\", 'word') variable \"a_pw\" { default = \"word\" } identified by 'word' pwd</key><string>word")
+	f.Add("curl -u a:word \\\n mysql -p'word' ConvertTo-SecureString 'word' login(a, 'word') a_pw: &a |\n word")
 	f.Fuzz(func(t *testing.T, text string) {
 		masked := Redact(text)
 		if strings.Count(masked, "\n") != strings.Count(text, "\n") || Redact(masked) != masked || len(Find(masked)) > 0 {

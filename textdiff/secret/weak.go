@@ -129,6 +129,7 @@ func (s *scanner) passwordInSettings(l label) {
 	switch assigned := s.after(l.end, ":=", "?=", ":", "="); {
 	case assigned > 0:
 		s.weakLastWord(assigned)
+		s.weakYAML(assigned)
 	case strings.HasPrefix(rest, "</key>"): // a property list
 		if open := s.after(s.nextLine(l.end+len("</key>")), "<string>"); open > 0 {
 			s.weak(open, s.wordEnd(open, "<"))
@@ -139,6 +140,18 @@ func (s *scanner) passwordInSettings(l label) {
 	case isDirective || strings.EqualFold(lead, "env"):
 		s.weakString(l.end)
 		s.weakLastWord(l.end)
+	}
+}
+
+// weakYAML notes the value at i that has an anchor or a tag, or is a block.
+func (s *scanner) weakYAML(i int) {
+	if marked := s.after(i, "&", "!!"); marked > 0 {
+		i = urlSafe.skip(s.text, marked)
+		s.weakString(i)
+		s.weakLastWord(i)
+	}
+	if block := s.after(i, "|-", "|+", "|", ">-", ">+", ">"); block > 0 && s.nextLine(block) > block {
+		s.weakLastWord(s.nextLine(block))
 	}
 }
 
