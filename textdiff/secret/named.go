@@ -106,7 +106,7 @@ func (s *scanner) assignment(i int) int {
 		return after
 	}
 	name, role := s.nameBefore(i)
-	if role == noRole {
+	if role == noRole || s.endsBranch(i) {
 		return after
 	}
 	start := blank.skip(text, after)

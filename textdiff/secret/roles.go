@@ -171,6 +171,8 @@ func isTemplate(value string) bool {
 		return len(value) <= len("%[1]s") || last == '%' || strings.HasPrefix(value, "%(")
 	case '{', '<':
 		return last == '}' || last == '>'
+	case '(': // a pattern's group
+		return last == ')'
 	}
 	return strings.Trim(value, "*") == ""
 }

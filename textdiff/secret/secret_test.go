@@ -137,6 +137,7 @@ func TestMasksAPasswordThatOnlyItsPlaceShows(t *testing.T) {
 		"mysql -uroot -p§ shop", "docker exec db mysqldump -p'§' shop", `test: ["CMD", "mysqladmin", "ping", "-p§"]`, `run("mysql -u root -p§")`,
 		"sshpass -p § ssh -p 2222 host", "docker login -u ci -p § host", `["redis-cli", "-a", "§", "ping"]`, "/opt/tools/bin/sqlcmd -U sa -P '§'",
 		"keytool -list -storepass §", "openssl rsa -passin pass:§ -in a.key", "ldapsearch -x -w §; echo", `ConvertTo-SecureString "§" -AsPlainText`, "ConvertTo-SecureString -String '§'",
+		"curl -fsSLu admin:§ host", `s.login(getenv("U", ""), "§")`, `new NetworkCredential("a", "§", "office")`, `["tool", "--password", "§"]`,
 		`get(url, auth=("admin", "§"))`, `req.SetBasicAuth(user, "§")`, "smtp.login(\n  'a@b.c',\n  '§',\n)", `DriverManager.getConnection(url, "root", "§")`,
 	} {
 		text := strings.Replace(around, "§", "tangerine", 1)
@@ -152,6 +153,7 @@ func TestMasksAWeakPasswordInSettings(t *testing.T) {
 		"- name: DB_PASSWORD\r\n  value: §", "ENV DB_PASSWORD §", `env DB_PASSWORD "§"`, "requirepass §", "  storePassword '§'", "mysql --password § -u root", `mysql --password "§"`,
 		"variable \"db_password\" {\n  description = \"The default one\"\n  default     = \"§\"\n}", "<key>Password</key>\r\n\t<string>§</string>",
 		"password: |\n  §\nport: 1", "password: >-\r\n  §\r\n", "password: &shared §", `password: &shared "§"`, "password: !!str §",
+		"args:\n  - --password\n  - §\n", "auth: {user: a, password: §}", "auth: { password: §, user: a }",
 	} {
 		if got, want := RedactSettings(strings.Replace(around, "§", "tangerine", 1)), strings.Replace(around, "§", Mask, 1); got != want {
 			t.Errorf("RedactSettings = %q, want %q", got, want)
@@ -170,7 +172,8 @@ func TestLeavesSettingsAlone(t *testing.T) {
 		"mysql -u root -p shop", "docker run --name mysql -p3306:3306 mysql", "docker run --name mongo -p 27017:27017 mongo", "find /var/lib/mysql -print", "mysql -p$DB_PW",
 		`curl -u "$NAME:$WORD" host`, "curl -u ${NAME:-admin} host", "curl -u admin https://host", "curl host | sort -u a:name", "curl --user-agent tool:fast host", "docker login -p -u",
 		"openssl rsa -passin env:WORD", "openssl rsa -passin file:word.txt", "docker login && mkdir -p build", "redis-cli ping\nls -a build", "password: &shared\n  type: text",
-		`login("github", "/callback")`, `login("alice")`, "login(name, typed)",
+		`login("github", "/callback")`, `login("alice")`, "login(name, typed)", `login(request, user, "auth.ModelBackend")`, `["--password", "--verbose"]`, "- --password\n- --verbose",
+		`shown ? "password" : "text"`, "ok ? 'pass' : 'fail'", `on?"Hide password":"Show"`, "compile(r'<secret>(.*?)</secret>')", `option("--password", "typed")`,
 	} {
 		if got := RedactSettings(text); got != text {
 			t.Errorf("RedactSettings(%q) = %q", text, got)

@@ -27,7 +27,7 @@ var passwordFlags = []passwordFlag{
 	{flag: "-passout", commands: []string{"openssl"}, after: "pass:"},
 	{flag: "-p", commands: []string{"mysql", "mysqladmin", "mysqldump", "mariadb", "mariadb-admin", "mariadb-dump"}, joined: true},
 	{flag: "-p", commands: []string{"sshpass", "login", "mongo", "mongosh", "mongodump", "mongorestore"}},
-	{flag: "-P", commands: []string{"sqlcmd", "mosquitto_pub", "mosquitto_sub"}},
+	{flag: "-P", commands: []string{"sqlcmd"}},
 	{flag: "-a", commands: []string{"redis-cli", "valkey-cli"}},
 	{flag: "-w", commands: []string{"ldapsearch", "ldapadd", "ldapmodify"}},
 	{flag: "-storepass", commands: []string{"keytool", "jarsigner"}},
@@ -43,9 +43,16 @@ func (s *scanner) commandPasswords() {
 		if at == 0 || strings.IndexByte(argumentGap, s.text[at-1]) < 0 {
 			continue
 		}
+		letters := s.text[at+1 : (lower|upper).skip(s.text, at+1)]
 		for _, f := range passwordFlags {
-			if strings.HasPrefix(s.text[at:], f.flag) && runs(s.behind(at, nameReach), f.commands) {
-				s.flagValue(f, at+len(f.flag))
+			end := at + len(f.flag)
+			if len(f.flag) == 2 && !f.joined && strings.HasSuffix(letters, f.flag[1:]) { // the last of several, as in -fsSu
+				end = at + 1 + len(letters)
+			} else if !strings.HasPrefix(s.text[at:], f.flag) {
+				continue
+			}
+			if runs(s.behind(at, nameReach), f.commands) {
+				s.flagValue(f, end)
 			}
 		}
 	}
@@ -93,24 +100,47 @@ func runs(before string, commands []string) bool {
 	return false
 }
 
-// loginCalls end the names of calls whose last argument is a password.
-var loginCalls = []string{
-	"basicauth", "basic_auth", "digestauth", "auth=", "auth = ", "login", "networkcredential", "passwordcredentials", "userpassword", "drivermanager.getconnection",
+// loginCalls end the names of calls that take a password, at an index.
+var loginCalls = []struct {
+	name  string
+	index int
+}{
+	{"basicauth", 1}, {"basic_auth", 1}, {"digestauth", 1}, {"auth=", 1}, {"auth = ", 1}, {"login", 1},
+	{"networkcredential", 1}, {"passwordcredentials", 1}, {"userpassword", 1}, {"drivermanager.getconnection", 2},
 }
 
 // loginPasswords notes the string that follows the user in such a call.
 func (s *scanner) loginPasswords() {
 	for at := range places(s.text, "(") {
-		if !slices.ContainsFunc(loginCalls, func(name string) bool { return strings.EqualFold(s.behind(at, len(name)), name) }) {
-			continue
-		}
-		arguments, _, _ := strings.Cut(s.ahead(at, nameReach), ")")
-		if comma := strings.LastIndexByte(strings.TrimRight(arguments, ", \t\r\n"), ','); comma > 0 {
-			if last := s.nextLine(at + comma + 1); s.after(last, `"/`, "'/") == 0 {
-				s.weakString(last)
+		for _, call := range loginCalls {
+			if !strings.EqualFold(s.behind(at, len(call.name)), call.name) {
+				continue
+			}
+			if start := s.nextLine(s.argumentAt(at+1, call.index)); s.after(start, `"/`, "'/") == 0 {
+				s.weakString(start)
 			}
 		}
 	}
+}
+
+// argumentAt returns where a later one of the arguments at i starts, or 0.
+func (s *scanner) argumentAt(i, index int) int {
+	depth := 0
+	for at, c := range s.ahead(i, nameReach) {
+		switch {
+		case strings.ContainsRune("([{", c):
+			depth++
+		case strings.ContainsRune(")]}", c):
+			if depth--; depth < 0 {
+				return 0
+			}
+		case c == ',' && depth == 0:
+			if index--; index == 0 {
+				return i + at + 1
+			}
+		}
+	}
+	return 0
 }
 
 // places yields each position of a mark.

@@ -33,6 +33,7 @@ func (s *scanner) weakPasswords() {
 		l.name, l.closed = s.text[l.start:l.end], l.end+len(rest)-len(strings.TrimLeft(rest, `"')]`))
 		l.key, i = l.start-len(before)+(urlSafe|dot).skipBack(before, len(before)), l.end
 		switch {
+		case s.endsBranch(blank.skip(s.text, l.closed)):
 		case strings.EqualFold(l.name, "identified") && strings.EqualFold(s.ahead(l.end, len(" by ")), " by "): // SQL
 			s.weakString(l.end + len(" by "))
 		case strings.EqualFold(l.name, "pass") || strings.HasSuffix(strings.ToLower(l.name), "secret_key"):
@@ -76,6 +77,10 @@ func (s *scanner) passwordInCode(l label) {
 		}
 	case strings.HasPrefix(rest, "=") && (strings.HasPrefix(l.name, "--") || followsPair(before)):
 		s.weakWord(l.end + 1)
+	case strings.HasPrefix(l.name, "--") && l.closed == l.end+1 && !s.opensCall(l): // ["--password", "…"]
+		if next := s.nextLine(s.after(l.closed, ",")); s.after(next, `"-`, "'-") == 0 {
+			s.weakString(next)
+		}
 	case isVariable && strings.HasPrefix(rest, " ") && s.weakString(l.end): // #define WIFI_PASSWORD "…", WITH PASSWORD '…'
 	case s.opensCall(l) && (isVariable || l.key < l.start || strings.HasSuffix(before, `String("`)): // getenv("DB_PASSWORD", "…")
 		s.weakString(s.nextLine(s.after(l.closed, ",")))
@@ -134,6 +139,10 @@ func (s *scanner) passwordInSettings(l label) {
 		if open := s.after(s.nextLine(l.end+len("</key>")), "<string>"); open > 0 {
 			s.weak(open, s.wordEnd(open, "<"))
 		}
+	case strings.HasPrefix(l.name, "--") && lead == "-": // a list of arguments
+		if next := s.after(s.nextLine(l.end), "- "); next > 0 {
+			s.weakWord(next)
+		}
 	case rest == "" || !blank.has(rest[0]):
 	case strings.HasPrefix(l.name, "--"):
 		s.weakWord(blank.skip(s.text, l.end))
@@ -153,6 +162,16 @@ func (s *scanner) weakYAML(i int) {
 	if block := s.after(i, "|-", "|+", "|", ">-", ">+", ">"); block > 0 && s.nextLine(block) > block {
 		s.weakLastWord(s.nextLine(block))
 	}
+}
+
+// endsBranch reports whether i is at the colon of `shown ? "text" : other`, which assigns nothing.
+func (s *scanner) endsBranch(i int) bool {
+	before := strings.TrimRight(s.behind(i, maxLabelGap), " ")
+	if s.ahead(i, 1) != ":" || !endsInAny(before, `"`, "'") {
+		return false
+	}
+	open := strings.LastIndexByte(before[:len(before)-1], before[len(before)-1])
+	return open > 0 && strings.HasSuffix(strings.TrimRight(before[:open], " "), "?")
 }
 
 // isExpanded reports whether the name at i is the first in a ${…}, where a colon assigns nothing.
@@ -198,9 +217,13 @@ func (s *scanner) weakWord(i int) {
 // weakLastWord notes the word that follows i, if only a comment follows that.
 func (s *scanner) weakLastWord(i int) {
 	start := blank.skip(s.text, i)
-	end := s.wordEnd(start, " \t\"'`()[{,")
+	stops, closers := " \t\"'`()[{,", "\r\n#"
+	if line := s.behind(i, nameReach); strings.LastIndexByte(line, '{') > strings.LastIndexAny(line, "}\n") { // {user: a, password: b}
+		stops, closers = stops+"}", closers+",}"
+	}
+	end := s.wordEnd(start, stops)
 	isReference := strings.ContainsAny(s.ahead(start, 1), "*&!</") // an alias, a tag or a path
-	if i > 0 && !isReference && strings.Contains("\r\n#", s.ahead(blank.skip(s.text, end), 1)) {
+	if i > 0 && !isReference && strings.Contains(closers, s.ahead(blank.skip(s.text, end), 1)) {
 		s.weak(start, end)
 	}
 }
