@@ -54,7 +54,9 @@ type item struct {
 	onBehaviour bool
 	// digest covers all that the answer depends on, besides who gives it.
 	digest string
-	record record
+	// reopened holds, by identity, what has changed under its earlier records.
+	reopened map[string]string
+	record   record
 	// left says why the item was not read, if a limit is to blame.
 	left error
 }

@@ -62,6 +62,28 @@ func TestAFixInWhatAFindingNamesReopensIt(t *testing.T) {
 	r.wantFindings(r.review().Findings)
 }
 
+func TestUndoingAFixBringsTheFindingBack(t *testing.T) {
+	r := retryRig(t)
+	spots, asked := r.script, 0
+	r.script = func(request providertest.Request) providertest.Response {
+		asked++
+		return providertest.Clean(request)
+	}
+	fixed := gittest.Files{"options.go": strings.Replace(options, "Retries: 0", "Retries: 3", 1)}
+	r.Stage(fixed)
+	r.wantFindings(r.review().Findings)
+	once := asked
+	r.Stage(gittest.Files{"options.go": options})
+	r.wantFindings(r.review().Findings, "fetch.go:4 must-fix wrong-logic verified")
+	r.Stage(fixed)
+	if r.wantFindings(r.review().Findings); asked != once {
+		t.Errorf("%d requests were sent for states that had answers", asked-once)
+	}
+	r.script = spots // the clean answer was about one fix, and not about any edit
+	r.Stage(gittest.Files{"options.go": strings.Replace(options, "Retries: 0", "Retries: -1", 1)})
+	r.wantFindings(r.review().Findings, "fetch.go:4 must-fix wrong-logic verified")
+}
+
 func TestAFindingCannotNameItsWayToAnExcludedFileOrASecret(t *testing.T) {
 	const password = "hunter2-Zq81xKp0"
 	r := newRig(t, gittest.Files{

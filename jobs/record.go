@@ -85,30 +85,69 @@ func (r *run) digestItems(j job, items []*item) {
 	}
 }
 
-func (it *item) key(by provider.Identity) cache.Key { return cache.KeyOf(by.Key(), it.digest) }
+func (it *item) key(by provider.Identity) cache.Key {
+	return cache.KeyOf(by.Key(), it.digest+it.reopened[by.Key()])
+}
 
 // replay gives each item its stored record: the answer of the most preferred
 // identity that has one.
 func (r *run) replay(items []*item) {
-	identities := r.Provider.Identities()
-	keys := make([]cache.Key, 0, len(items)*len(identities))
-	for _, it := range items {
-		for _, identity := range identities {
-			keys = append(keys, it.key(identity))
-		}
-	}
 	current := make(map[string]bool, len(items))
 	for _, it := range items {
 		current[it.digest] = true
 	}
-	changed := func(digest []byte) bool { return !current[string(digest)] }
-	for i, stored := range cache.Load[record](r.Store, keys...) {
-		it := items[i/len(identities)]
-		if stored != nil && !it.record.Answered && !slices.ContainsFunc(stored.RestsOn, changed) &&
-			stored.Named == r.namedDigest(it, stored.Findings) && r.stillReads(stored.Readings) {
-			it.record, it.record.by = *stored, identities[i%len(identities)]
+	for _, by := range r.Provider.Identities() {
+		open := slices.DeleteFunc(slices.Clone(items), func(it *item) bool { return it.record.Answered })
+		for len(open) > 0 {
+			open = r.load(open, by, current)
 		}
 	}
+}
+
+// load gives the items their records, and returns those whose record rests on
+// something that has changed. Their keys move on to cover that change, so that
+// the next answer holds only while it lasts, and undoing it brings back this one.
+func (r *run) load(items []*item, by provider.Identity, current map[string]bool) (reopened []*item) {
+	keys := make([]cache.Key, len(items))
+	for i, it := range items {
+		keys[i] = it.key(by)
+	}
+	for i, stored := range cache.Load[record](r.Store, keys...) {
+		if stored == nil {
+			continue
+		}
+		it := items[i]
+		changes := r.changesUnder(it, stored, current)
+		if changes == "" {
+			it.record, it.record.by = *stored, by
+			continue
+		}
+		if it.reopened == nil {
+			it.reopened = map[string]string{}
+		}
+		it.reopened[by.Key()] += changes
+		reopened = append(reopened, it)
+	}
+	return reopened
+}
+
+// changesUnder spells out what a record rests on and is no longer so.
+func (r *run) changesUnder(it *item, stored *record, current map[string]bool) string {
+	var changes []byte
+	for _, digest := range stored.RestsOn {
+		if !current[string(digest)] {
+			changes = append(changes, digest...)
+		}
+	}
+	if now := r.namedDigest(it, stored.Findings); now != stored.Named {
+		changes = append(changes, now[:]...)
+	}
+	for _, past := range stored.Readings {
+		if now := r.perform(past.Call).digest; now != past.Digest {
+			changes = append(changes, now[:]...)
+		}
+	}
+	return string(changes)
 }
 
 func (r *run) store(items []*item) {

@@ -125,8 +125,3 @@ func (r *run) perform(c call) toolResult {
 	}))
 	return once.(func() toolResult)()
 }
-
-// stillReads reports whether every call would return what it did.
-func (r *run) stillReads(readings []reading) bool {
-	return !slices.ContainsFunc(readings, func(past reading) bool { return r.perform(past.Call).digest != past.Digest })
-}
