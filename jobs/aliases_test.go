@@ -28,6 +28,8 @@ func TestCodeThatIsImportedUnderAnotherNameIsShownWithItsCaller(t *testing.T) {
 		"lazy":           {"lib/row.js", "function split" + body + "export { split as default };\n", "app/a.js", "const go = lazy(() => import('../lib/row'));" + caller},
 		"exports":        {"lib/row.js", "exports.go = guard(async (text) => {\n  return lookUp(text);\n});\n", "app/a.js", "const { go } = require('../lib/row');" + caller},
 		"a member":       {"lib/row.js", "module.exports.split = function " + body, "app/a.js", "const go = require('../lib/row').split;" + caller},
+		"a barrel":       {"lib/row.js", "export function go" + body, "app/a.js", "import { go } from '@/lib';" + caller},
+		"a near barrel":  {"lib/row.js", "export function go" + body, "app/a.js", "import { go } from '../lib/index.js';" + caller},
 		"a twin file":    {"lib/row.js", "export function go" + body, "app/a.js", "import { go } from '../lib/row';" + caller},
 		"python":         {"lib/row.py", "def cut(text):\n    return lookUp(text)\n", "app/a.py", "from lib.row import other, cut as go\n\ndef show(t):\n    return go(t).length\n"},
 		"a namesake":     {"lib/row.py", "def cut(text):\n    return lookUp(text)\n", "app/a.py", "from lib import cut as go\n\ndef cut(t):\n    return go(t).length\n"},
@@ -42,6 +44,7 @@ func TestCodeThatIsImportedUnderAnotherNameIsShownWithItsCaller(t *testing.T) {
 			"other/row.js": "export default function (text) {\n  return unrelated(text);\n}\n",
 			"twin/row.js":  "export function go(text) {\n  return unrelated(text);\n}\n",
 			"twin/b.js":    "import { go } from './row';\n\nfunction draw() {\n  return go(1).unrelated;\n}\n",
+			"app/c.js":     "import { go } from 'router';\nimport { other } from '@/lib';\n\nfunction draw() {\n  return go(1).unrelated;\n}\n",
 			"other/b.js":   "import go from './row';\n\nfunction draw() {\n  return go(1).unrelated;\n}\n",
 		}
 		t.Run(name+", changed", func(t *testing.T) {
@@ -58,6 +61,19 @@ func TestAWrappedFunctionThatOnlyGainsLinesIsShownWithItsCaller(t *testing.T) {
 		"ui/Price.jsx": "export const Price = memo(({ amount }) => {\n  const n = round(amount);\n  return n;\n});\n",
 		"Cart.jsx":     "import { Price } from './ui/Price';\n\nfunction Cart() {\n  return <Price amount={0} />;\n}\n",
 	}, "ui/Price.jsx", "  return n;", "  if (!n) return null;\n  return n;").wantShown([]string{"amount={0}"}, nil)
+}
+
+func TestAWrappedFunctionIsNotTakenForTheTypeAboveIt(t *testing.T) {
+	edited(t, gittest.Files{
+		"Box.tsx": "type Props = { n: number };\nexport const Box = forwardRef((p: Props) => {\n  return p.n + 1;\n});\n",
+	}, "Box.tsx", "+ 1", "- 1").wantShown([]string{"## item Box.tsx Box"}, nil)
+}
+
+func TestALocalVariableHidesItsNamesake(t *testing.T) {
+	edited(t, gittest.Files{
+		"ui/theme.ts": "export const theme = (mode) => unrelated(mode);\nexport const gap = 41;\n",
+		"Box.ts":      "import { gap } from './ui/theme';\n\nfunction box() {\n  const theme = useTheme();\n  return theme.size + gap;\n}\n",
+	}, "Box.ts", "size", "width").wantShown([]string{"gap = 41"}, []string{"unrelated"})
 }
 
 func TestAComponentsPropsAndItsTagsAreShownTogether(t *testing.T) {

@@ -9,7 +9,8 @@ import (
 // Default is the name under which a script exports its default.
 const Default = "default"
 
-// Alias is a name that a file gives to something that it imports.
+// Alias is a name that a file gives to something that it imports. A script's
+// may be the thing's own name, as nothing else tells which module that is from.
 type Alias struct {
 	_ struct{} `cbor:",toarray"`
 
@@ -19,9 +20,7 @@ type Alias struct {
 }
 
 func (b *builder) addAlias(local, name, from string) {
-	if local != name {
-		b.Aliases = append(b.Aliases, Alias{Local: strings.Clone(local), Name: strings.Clone(name), From: from})
-	}
+	b.Aliases = append(b.Aliases, Alias{Local: strings.Clone(local), Name: strings.Clone(name), From: from})
 }
 
 // noteAliases reads "name as local", which every language with a grammar writes alike.
@@ -35,6 +34,9 @@ func (w *walker) noteAliases(n syntax.Node, from string) {
 	}
 	if n.Kind() == "import_clause" && n.First().IsLeaf() {
 		w.addAlias(n.First().Text(), Default, from)
+	}
+	if name := n.Child("name"); n.Kind() == "import_specifier" && !n.Child("alias").Exists() {
+		w.addAlias(name.Text(), name.Text(), from)
 	}
 }
 

@@ -26,8 +26,13 @@ func (p place) standsFor(alias outline.Alias, ref index.Ref) bool {
 	if alias.Name == outline.Default {
 		return isDefault(ref) && p.leadsTo(alias.From, ref.Path)
 	}
-	return alias.Name == ref.Name && ownerOf(ref) == "" && ref.Path != p.path &&
-		(hasPart(alias.From, moduleOf(ref.Path)) || hasPart(alias.From, path.Base(path.Dir(ref.Path))))
+	switch {
+	case alias.Name != ref.Name || ownerOf(ref) != "" || ref.Path == p.path:
+		return false
+	case outline.Family(ref.Path) == "javascript" && (alias.Local == alias.Name || strings.HasPrefix(alias.From, ".")):
+		return p.leadsTo(alias.From, ref.Path) || p.leadsTo(alias.From, path.Join(path.Dir(ref.Path), "index.js"))
+	}
+	return hasPart(alias.From, moduleOf(ref.Path)) || hasPart(alias.From, path.Base(path.Dir(ref.Path)))
 }
 
 // namesModule reports whether a qualifier is an alias of the module in a file.

@@ -232,7 +232,7 @@ func editsOf(file *index.File, function *outline.Decl, rows []row) []Edit {
 	for i := range edits {
 		if function != nil {
 			edits[i].Symbol = function.Symbol()
-		} else if around := file.Outline.At(edits[i].Lines[0].Number); around != nil && !around.IsFunc() {
+		} else if around := edits[i].around(); around != nil && !around.IsFunc() {
 			edits[i].Symbol = around.Symbol()
 		}
 		if function != nil && len(edits) > 1 {
@@ -240,6 +240,14 @@ func editsOf(file *index.File, function *outline.Decl, rows []row) []Edit {
 		}
 	}
 	return edits
+}
+
+// around returns the declaration of the first change, if the edit opens inside one.
+func (e Edit) around() *outline.Decl {
+	if e.File.Outline.At(e.Lines[0].Number) == nil {
+		return nil
+	}
+	return e.holder(e.Lines[slices.IndexFunc(e.Lines, Line.Changed)])
 }
 
 // Changed reports whether the change adds or removes the line.

@@ -6,6 +6,7 @@ import (
 
 	"review/gitsrc/index"
 	"review/gitsrc/outline"
+	"review/textdiff"
 )
 
 const (
@@ -33,10 +34,14 @@ func (s *Source) Used(edit Edit) []Excerpt {
 	var uses []use
 	weights, members := map[use]int{}, map[string]bool{}
 	code, reach := edit.code(), edit.reach()
+	locals := edit.locals(code)
 	for at, line := range code {
 		near := slices.ContainsFunc(code[max(at-reach, 0):min(at+reach+1, len(code))], Line.Changed)
 		for u := range usesIn(line.Text) {
 			if p.words[u.name] = true; !near || edit.Symbol == "" && onlyNames(edit.Path, line.Text) {
+				continue
+			}
+			if _, isAlias := p.alias(u.name); locals[u.name] && u.qualifier == "" && !u.called && !isAlias {
 				continue
 			}
 			if weights[u] == 0 {
@@ -72,6 +77,21 @@ func (s *Source) Used(edit Edit) []Excerpt {
 		}
 	}
 	return append(excerpts, s.children(edit)...)
+}
+
+// locals returns the variables that a function's lines declare, which hide their namesakes.
+func (e Edit) locals(code []Line) map[string]bool {
+	locals := map[string]bool{}
+	if e.Function == nil && outline.Family(e.Path) != "javascript" { // where a function may be wrapped
+		return locals
+	}
+	for _, line := range code {
+		words := strings.Fields(line.Text)
+		if len(words) > 1 && line.Mark != Removed && textdiff.Indent(line.Text) > 0 && slices.Contains([]string{"const", "let", "var", "val"}, words[0]) {
+			locals[strings.TrimRight(words[1], ":;")] = true
+		}
+	}
+	return locals
 }
 
 // reach is how many lines from a change a name may be used and bear on it.
