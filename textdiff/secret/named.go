@@ -106,7 +106,7 @@ func (s *scanner) assignment(i int) int {
 		return after
 	}
 	name, role := s.nameBefore(i)
-	if role == noRole || s.endsBranch(i) {
+	if role == noRole {
 		return after
 	}
 	start := blank.skip(text, after)
@@ -118,7 +118,7 @@ func (s *scanner) assignment(i int) int {
 		// In a template, @name="…" and :name="…" hold code.
 		isBound := operator == "=" && endsInAny(text[:i], "@"+name, ":"+name)
 		end := s.valueEnd(open, closer)
-		if isCode := (isBound || isAboutPasswords(name)) && isWords(text[open:end]) && !looksRandom(text[open:end]); !isCode && end < len(text) && text[end] == closer[0] {
+		if isCode := (isBound || isAboutPasswords(name) || s.endsBranch(i)) && isWords(text[open:end]) && !looksRandom(text[open:end]); !isCode && end < len(text) && text[end] == closer[0] {
 			s.literal(role, open, end)
 		}
 		return after

@@ -172,7 +172,7 @@ func isTemplate(value string) bool {
 	case '{', '<':
 		return last == '}' || last == '>'
 	case '(': // a pattern's group
-		return last == ')'
+		return last == ')' && strings.IndexByte(`.?[\`, value[1]) >= 0
 	}
 	return strings.Trim(value, "*") == ""
 }

@@ -64,18 +64,20 @@ func TestFindsAndMasks(t *testing.T) {
 
 func TestMasksWhatItDoesNotReport(t *testing.T) {
 	for around, value := range map[string]string{
-		`password = "§"`:             "hunter2",
-		`password: §`:                "hunter2",
-		`passphrase = "§"`:           "correct horse battery staple",
-		"export POSTGRES_PASSWORD=§": "postgres",
-		"redis://:§@localhost":       "letmein",
-		`"placeholderAppToken": "§"`: random(mixed, 30),
-		`apiKey = "§"`:               "phc_" + random(mixed, 43),
-		"key: §":                     "eyJ" + random(mixed, 20) + "." + base64.RawURLEncoding.EncodeToString([]byte(`{"role":"anon"}`)) + "." + random(mixed, 43),
-		"AccountKey=§;":              "Eby8vdM02xNO" + random(mixed, 74) + "==",
-		`"password": "§"`:            "MyStr0ng!P@ss",
-		"id: §":                      "AKIA" + "IOSFODNN7EXAMPLE",
-		`key = "§"`:                  random(hex, 32),
+		`password = "§"`:                          "hunter2",
+		`password: §`:                             "hunter2",
+		`dbPassword = "§"`:                        "(tangerine)",
+		`live ? "password" : "§"`:                 "hunter2",
+		`passphrase = "§"`:                        "correct horse battery staple",
+		"export POSTGRES_PASSWORD=§":              "postgres",
+		"redis://:§@localhost":                    "letmein",
+		`"placeholderAppToken": "§"`:              random(mixed, 30),
+		`apiKey = "§"`:                            "phc_" + random(mixed, 43),
+		"key: §":                                  "eyJ" + random(mixed, 20) + "." + base64.RawURLEncoding.EncodeToString([]byte(`{"role":"anon"}`)) + "." + random(mixed, 43),
+		"AccountKey=§;":                           "Eby8vdM02xNO" + random(mixed, 74) + "==",
+		`"password": "§"`:                         "MyStr0ng!P@ss",
+		"id: §":                                   "AKIA" + "IOSFODNN7EXAMPLE",
+		`key = "§"`:                               random(hex, 32),
 		"https://host/logo.svg?alt=media&token=§": random(hex, 32),
 		"GITHUB_TOKEN=§":                          "ghp_" + strings.Repeat("x", 36),
 		"Authorization=Basic §":                   "dXNlcm5hbWU6cGFzc3dvcmQ=",
@@ -153,7 +155,7 @@ func TestMasksAWeakPasswordInSettings(t *testing.T) {
 		"- name: DB_PASSWORD\r\n  value: §", "ENV DB_PASSWORD §", `env DB_PASSWORD "§"`, "requirepass §", "  storePassword '§'", "mysql --password § -u root", `mysql --password "§"`,
 		"variable \"db_password\" {\n  description = \"The default one\"\n  default     = \"§\"\n}", "<key>Password</key>\r\n\t<string>§</string>",
 		"password: |\n  §\nport: 1", "password: >-\r\n  §\r\n", "password: &shared §", `password: &shared "§"`, "password: !!str §",
-		"args:\n  - --password\n  - §\n", "auth: {user: a, password: §}", "auth: { password: §, user: a }",
+		"args:\n  - --password\n  - §\n", "args:\n  - --password §\n", "auth: {user: a, password: §}", "auth: { password: §, user: a }",
 	} {
 		if got, want := RedactSettings(strings.Replace(around, "§", "tangerine", 1)), strings.Replace(around, "§", Mask, 1); got != want {
 			t.Errorf("RedactSettings = %q, want %q", got, want)

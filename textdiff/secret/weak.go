@@ -33,7 +33,7 @@ func (s *scanner) weakPasswords() {
 		l.name, l.closed = s.text[l.start:l.end], l.end+len(rest)-len(strings.TrimLeft(rest, `"')]`))
 		l.key, i = l.start-len(before)+(urlSafe|dot).skipBack(before, len(before)), l.end
 		switch {
-		case s.endsBranch(blank.skip(s.text, l.closed)):
+		case strings.EqualFold(l.name, "pass") && s.endsBranch(blank.skip(s.text, l.closed)): // ok ? "pass" : "fail"
 		case strings.EqualFold(l.name, "identified") && strings.EqualFold(s.ahead(l.end, len(" by ")), " by "): // SQL
 			s.weakString(l.end + len(" by "))
 		case strings.EqualFold(l.name, "pass") || strings.HasSuffix(strings.ToLower(l.name), "secret_key"):
@@ -139,7 +139,7 @@ func (s *scanner) passwordInSettings(l label) {
 		if open := s.after(s.nextLine(l.end+len("</key>")), "<string>"); open > 0 {
 			s.weak(open, s.wordEnd(open, "<"))
 		}
-	case strings.HasPrefix(l.name, "--") && lead == "-": // a list of arguments
+	case strings.HasPrefix(l.name, "--") && lead == "-" && s.nextLine(l.end) > l.end: // a list of arguments
 		if next := s.after(s.nextLine(l.end), "- "); next > 0 {
 			s.weakWord(next)
 		}
