@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -35,13 +36,17 @@ func (s *Source) Used(edit Edit) []Excerpt {
 	weights, members := map[use]int{}, map[string]bool{}
 	code, reach := edit.code(), edit.reach()
 	locals := edit.locals(code)
+	maps.DeleteFunc(locals, func(name string, _ bool) bool { // const row = require(…)
+		_, isAlias := p.alias(name)
+		return isAlias
+	})
 	for at, line := range code {
 		near := slices.ContainsFunc(code[max(at-reach, 0):min(at+reach+1, len(code))], Line.Changed)
 		for u := range usesIn(line.Text) {
 			if p.words[u.name] = true; !near || edit.Symbol == "" && onlyNames(edit.Path, line.Text) {
 				continue
 			}
-			if _, isAlias := p.alias(u.name); locals[u.name] && u.qualifier == "" && !u.called && !isAlias {
+			if locals[u.name] && u.qualifier == "" && !u.called {
 				continue
 			}
 			if weights[u] == 0 {
