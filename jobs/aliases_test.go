@@ -30,6 +30,7 @@ func TestCodeThatIsImportedUnderAnotherNameIsShownWithItsCaller(t *testing.T) {
 		"a member":       {"lib/row.js", "module.exports.split = function " + body, "app/a.js", "const go = require('../lib/row').split;" + caller},
 		"a barrel":       {"lib/row.js", "export function go" + body, "app/a.js", "import { go } from '@/lib';" + caller},
 		"a near barrel":  {"lib/row.js", "export function go" + body, "app/a.js", "import { go } from '../lib/index.js';" + caller},
+		"a workspace":    {"packages/rows/src/row.js", "export function go" + body, "app/a.js", "import { go } from '@shop/rows';" + caller},
 		"a twin file":    {"lib/row.js", "export function go" + body, "app/a.js", "import { go } from '../lib/row';" + caller},
 		"python":         {"lib/row.py", "def cut(text):\n    return lookUp(text)\n", "app/a.py", "from lib.row import other, cut as go\n\ndef show(t):\n    return go(t).length\n"},
 		"a namesake":     {"lib/row.py", "def cut(text):\n    return lookUp(text)\n", "app/a.py", "from lib import cut as go\n\ndef cut(t):\n    return go(t).length\n"},
@@ -52,6 +53,23 @@ func TestCodeThatIsImportedUnderAnotherNameIsShownWithItsCaller(t *testing.T) {
 		})
 		t.Run(name+", called", func(t *testing.T) {
 			edited(t, files, c.user, "(t).length", "(t).size").wantShown([]string{"lookUp(text)"}, []string{"unrelated"})
+		})
+	}
+}
+
+func TestCodeThatAnIndexRenamesIsShownWithItsCaller(t *testing.T) {
+	for declares, exports := range map[string]string{"export function TextInput": "TextInput as Field", "export default function ": "default as Field"} {
+		files := gittest.Files{
+			"ui/forms/text.js": declares + "(props) {\n  return draw(props);\n}\n",
+			"ui/index.js":      "export { " + exports + " } from './forms/text';\n",
+			"app/a.jsx":        "import { Field } from '../ui';\n\nfunction Page() {\n  return <Field size={41} />;\n}\n",
+			"app/b.jsx":        "import { Field } from 'formik';\n\nfunction Other() {\n  return <Field unrelated />;\n}\n",
+		}
+		t.Run(exports+", changed", func(t *testing.T) {
+			edited(t, files, "ui/forms/text.js", "draw", "paint").wantShown([]string{"size={41}"}, []string{"unrelated"})
+		})
+		t.Run(exports+", called", func(t *testing.T) {
+			edited(t, files, "app/a.jsx", "41", "42").wantShown([]string{"draw(props)"}, nil)
 		})
 	}
 }

@@ -20,7 +20,7 @@ import (
 const (
 	usedBytes           = 3500
 	usedByTestBytes     = 800
-	callerBytes         = 1500
+	callerBytes         = evidence.CallerBytes
 	contractCallerBytes = 5000
 	listBytes           = 2500
 	leftoverBytes       = 1500

@@ -41,6 +41,11 @@ type Ref struct {
 	*outline.Decl
 }
 
+// Is reports whether two references into one tree are to the same declaration.
+func (r Ref) Is(other Ref) bool {
+	return r.Path == other.Path && r.Line == other.Line && r.Name == other.Name
+}
+
 // Index returns the view of a tree.
 func (l *Library) Index(tree *gitsrc.Tree) *Index {
 	x := &Index{Tree: tree, library: l}

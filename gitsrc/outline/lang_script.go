@@ -67,8 +67,11 @@ func visitScript(w *walker, n syntax.Node) bool {
 			}
 		}
 	case "export_specifier":
-		if n.Child("alias").Text() == Default {
+		switch alias, source := n.Child("alias"), n.Parent().Parent().Child("source"); {
+		case alias.Text() == Default:
 			w.Default = strings.Clone(n.Child("name").Text())
+		case alias.Exists() && source.Exists():
+			w.addAlias(alias.Text(), n.Child("name").Text(), strings.Clone(strings.Trim(source.Text(), `"'`)))
 		}
 	case "variable_declarator":
 		w.noteRequire(n)

@@ -35,11 +35,16 @@ func (p place) standsFor(alias outline.Alias, ref index.Ref) bool {
 	return hasPart(alias.From, moduleOf(ref.Path)) || hasPart(alias.From, path.Base(path.Dir(ref.Path)))
 }
 
-// namesModule reports whether a qualifier is an alias of the module in a file.
-func (p place) namesModule(qualifier, file string) bool {
+// namesModule reports whether a qualifier is an alias of a declaration's module.
+func (p place) namesModule(qualifier string, ref index.Ref) bool {
 	alias, ok := p.alias(qualifier)
-	return ok && (alias.Name == moduleOf(file) || (alias.Name == "*" || alias.Name == outline.Default) && p.leadsTo(alias.From, file))
+	if ok && isGoRoot(ref.Path) { // its import path has no folder to go by
+		return hasPart(alias.From, ref.Outline.Package)
+	}
+	return ok && (alias.Name == moduleOf(ref.Path) || (alias.Name == "*" || alias.Name == outline.Default) && p.leadsTo(alias.From, ref.Path))
 }
+
+func isGoRoot(file string) bool { return outline.Language(file) == "go" && path.Dir(file) == "." }
 
 // leadsTo reports whether an import's path is a file's, or in Go its folder's.
 func (p place) leadsTo(from, file string) bool {
@@ -51,7 +56,8 @@ func (p place) leadsTo(from, file string) bool {
 	}
 	// The first part may be a root that the build defines, such as @ or ~. Alone, it is a package.
 	_, rest, hasRoot := strings.Cut(from, "/")
-	return hasRoot && strings.HasSuffix(modulePath(file), modulePath(rest))
+	module := modulePath(file)
+	return hasRoot && (strings.HasSuffix(module, modulePath(rest)) || strings.HasSuffix(module, modulePath(rest)+"/src")) // a workspace's package
 }
 
 // modulePath is the same for a script's path and for the ways to import it.
@@ -66,8 +72,26 @@ func scriptName(file string) string { return path.Base(modulePath(file)) }
 
 func isDefault(ref index.Ref) bool { return ref.Symbol() == ref.Outline.Default }
 
-// aliased returns what a name stands for, if it is an alias.
+// aliased returns what a name stands for, if it is an alias. A folder's index may have renamed it.
 func (s *Source) aliased(p place, local string) []index.Ref {
+	refs := s.importedAs(p, local)
+	if alias, ok := p.alias(local); ok && len(refs) == 0 && alias.Name != outline.Default {
+		for _, barrel := range s.barrels(s.After.Mentioning(alias.Name), func(file string) bool { return p.leadsTo(alias.From, file) }) {
+			refs = append(refs, s.importedAs(barrel, alias.Name)...)
+		}
+	}
+	return refs
+}
+
+// barrels returns those of the files that are a folder's index, and are wanted.
+func (s *Source) barrels(files []string, wanted func(file string) bool) []place {
+	files = slices.DeleteFunc(files, func(file string) bool {
+		return !strings.HasPrefix(path.Base(file), "index.") || outline.Family(file) != "javascript" || !wanted(file)
+	})
+	return s.authored(files[:min(len(files), maxDeclaringFiles)])
+}
+
+func (s *Source) importedAs(p place, local string) []index.Ref {
 	var refs []index.Ref
 	switch alias, ok := p.alias(local); {
 	case !ok:
@@ -135,9 +159,20 @@ func ownerOf(ref index.Ref) string {
 	return ref.Owner
 }
 
-// standIns returns the constants in a function's file that only wrap it, as
-// Price = memo(PurePrice) does. Other files know it by those.
+// standIns returns what other files know a function by: a constant that only wraps
+// it, as Price = memo(PurePrice) does, or the new name that an index above it gives it.
 func (s *Source) standIns(ref index.Ref) (refs []index.Ref) {
+	if outline.Family(ref.Path) != "javascript" {
+		return nil
+	}
+	isAbove := func(file string) bool {
+		return strings.HasPrefix("/"+ref.Path, strings.TrimSuffix(modulePath(file), "/")+"/")
+	}
+	for _, barrel := range s.barrels(s.mayUse(ref), isAbove) {
+		if name := barrel.aliasOf(ref); name != "" && (name != ref.Name || isDefault(ref)) {
+			refs = append(refs, index.Ref{Path: barrel.path, Outline: barrel.outline, Decl: &outline.Decl{Name: name, Kind: outline.Const}})
+		}
+	}
 	for i := 0; ref.Kind == outline.Func && i < len(ref.Outline.Decls); i++ {
 		if other := (index.Ref{Path: ref.Path, Outline: ref.Outline, Decl: &ref.Outline.Decls[i]}); s.wraps(other) == ref.Name {
 			refs = append(refs, other)

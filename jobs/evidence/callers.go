@@ -16,6 +16,8 @@ const (
 	// maxCallerFiles bounds the files that are read for one name.
 	maxCallerFiles = 24
 	maxCallers     = 16
+	// CallerBytes holds any one caller.
+	CallerBytes = 1500
 	// A caller up to this long is shown whole. Of a longer one, what becomes of
 	// the result matters more than what leads up to the call.
 	wholeCallerLines        = 16
@@ -28,6 +30,8 @@ type subject struct {
 	index.Ref
 
 	gone bool
+	// built says that it is a class, whose constructor changes.
+	built bool
 	// members, if set, holds the words of what changes inside a type. Only code
 	// that builds the type or names such a member is affected.
 	members map[string]bool
@@ -92,7 +96,7 @@ func (e Edit) holder(removed Line) *outline.Decl {
 func (s *Source) subjectOf(edit Edit, decl *outline.Decl) subject {
 	if class := constructed(edit.Path, decl); class != "" { // callers know it by its class's name
 		if classes, _ := s.resolve(place{path: edit.Path, outline: edit.File.Outline, owner: class}, use{name: class}); len(classes) == 1 {
-			return subject{Ref: classes[0], members: map[string]bool{}}
+			return subject{Ref: classes[0], built: true, members: map[string]bool{}}
 		}
 	}
 	return subject{Ref: edit.File.Ref(decl), members: edit.alteredMembers(decl)}
@@ -135,7 +139,11 @@ func (t subject) affects(name string, lines []string, number, last int) int {
 // usersOf takes one user from each file before a second from any, other files
 // before the target's own, and tests last.
 func (s *Source) usersOf(target subject) []Excerpt {
-	files := nearest(s.mayUse(target.Ref), maxCallerFiles, func(file string) int {
+	files := s.mayUse(target.Ref)
+	if len(files) > maxCallerFiles && target.Owner != "" { // every type has its Close
+		files = s.knowingOwner(files, target.Ref)
+	}
+	files = nearest(files, maxCallerFiles, func(file string) int {
 		switch {
 		case outline.Family(file) != outline.Family(target.Path) || gitsrc.NotAuthoredByName(file) != "" || outline.IsFixture(file):
 			return 0
@@ -161,6 +169,17 @@ func (s *Source) usersOf(target subject) []Excerpt {
 	return all[:min(len(all), maxCallers)]
 }
 
+// knowingOwner puts first the files that name a method's type.
+func (s *Source) knowingOwner(files []string, method index.Ref) []string {
+	mentioning := s.After.Mentioning(outline.Unqualified(method.Owner))
+	return nearest(files, len(files), func(file string) int {
+		if _, ok := slices.BinarySearch(mentioning, file); ok {
+			return 2
+		}
+		return 1
+	})
+}
+
 func (s *Source) usersIn(p place, target subject) []Excerpt {
 	title, alias := target.Name, p.aliasOf(target.Ref)
 	name := cmp.Or(alias, target.Name)
@@ -183,6 +202,11 @@ func (s *Source) usersIn(p place, target subject) []Excerpt {
 		if around != nil && (around.Name == target.Name && around.Line == number || number < around.Start || !target.gone && s.touches(p.path, around)) {
 			continue
 		}
+		if target.built && around != nil && around.Line == number { // an heir's heading
+			if heir, call := s.constructorCall(index.Ref{Path: p.path, Outline: p.outline, Decl: around}, target.Ref); call > 0 && !s.touches(p.path, heir) {
+				users = append(users, callSite(p.path, lines, heir, []int{call}, "super", "uses "+title))
+			}
+		}
 		first, last := number, number
 		if p.owner = ""; function != nil {
 			first, last, p.owner = function.Start, function.End, function.Owner
@@ -190,7 +214,7 @@ func (s *Source) usersIn(p place, target subject) []Excerpt {
 			continue
 		}
 		p.words = wordsIn(lines[first-1 : last])
-		if alias != "" && !usesBare(lines[number-1], alias) || alias == "" && !s.means(p, lines[number-1], target) {
+		if alias != "" && !usesBare(lines[number-1], alias) || alias == "" && !s.means(p, lines[number-1], number, target) {
 			continue
 		}
 		if at := target.affects(name, lines, number, last); at > 0 {
@@ -234,10 +258,18 @@ func wordsIn(lines []string) map[string]bool {
 }
 
 // means reports whether a line uses the target, and no likelier declaration.
-func (s *Source) means(p place, line string, target subject) bool {
+func (s *Source) means(p place, line string, number int, target subject) bool {
 	for u := range usesIn(line) {
 		if u.name != target.Name {
 			continue
+		}
+		if methods, told := s.typedMethods(p, u, number); told && !target.gone {
+			if slices.ContainsFunc(methods, func(method index.Ref) bool { return method.Is(target.Ref) || s.overrides(target.Ref, method) }) {
+				return true
+			}
+			if !slices.ContainsFunc(methods, isAbstract) {
+				continue
+			}
 		}
 		namesakes := len(s.candidates(p, u.name))
 		unique := namesakes == 0 || namesakes == 1 && !target.gone
@@ -253,19 +285,24 @@ func (s *Source) means(p place, line string, target subject) bool {
 	return false
 }
 
+// callSite shows calls in their function. Long lines narrow it, or it would never be sent.
 func callSite(file string, lines []string, function *outline.Decl, calls []int, name, role string) Excerpt {
-	call := calls[0]
+	site, call := Excerpt{Path: file, Role: role}, calls[0]
 	if function == nil {
-		return Excerpt{Path: file, Role: role, Lines: pick(lines, call-beforeCall, call+afterCall, nil)}
-	}
-	for number := call + 1; number <= function.End && len(calls) < maxCallsShownInFunction; number++ {
-		if strings.Contains(lines[number-1], name) {
-			calls = append(calls, number)
+		site.Lines = pick(lines, call-beforeCall, call+afterCall, nil)
+	} else {
+		for number := call + 1; number <= function.End && len(calls) < maxCallsShownInFunction; number++ {
+			if strings.Contains(lines[number-1], name) {
+				calls = append(calls, number)
+			}
 		}
+		site.Symbol, site.Lines = function.Symbol(), pick(lines, function.Start, function.End, func(line int) bool {
+			return line <= function.Line || function.End-function.Start < wholeCallerLines ||
+				slices.ContainsFunc(calls, func(call int) bool { return call-beforeCall <= line && line <= call+afterCall })
+		})
 	}
-	keep := func(line int) bool {
-		return line <= function.Line || function.End-function.Start < wholeCallerLines ||
-			slices.ContainsFunc(calls, func(call int) bool { return call-beforeCall <= line && line <= call+afterCall })
+	for after := afterCall; site.Size() > CallerBytes && after >= 0; after-- {
+		site.Lines = pick(lines, call-min(beforeCall, after), call+after, func(line int) bool { return function == nil || function.Start <= line && line <= function.End })
 	}
-	return Excerpt{Path: file, Symbol: function.Symbol(), Role: role, Lines: pick(lines, function.Start, function.End, keep)}
+	return site
 }

@@ -36,7 +36,7 @@ func lastExits(ref index.Ref, lines []string, first int) (numbers []int) {
 	endsInValue := slices.Contains([]string{"rust", "ruby"}, outline.Language(ref.Path))
 	for line := last; line >= first && len(seen) < maxExits; line-- {
 		text := strings.TrimSpace(lines[line-1])
-		code := withoutComment(withoutStrings(text))
+		code := codeOf(text)
 		isValue := endsInValue && strings.Trim(code, "})];, ") != "" && code != "end"
 		if isComment(ref.Outline, line, text) || !isValue && !Exits(code) || slices.Contains(seen, text) {
 			continue

@@ -26,9 +26,8 @@ func (s *Source) Named(item Excerpt, remark string) (excerpts []Excerpt) {
 	var refs []index.Ref
 	for u := range usesInText(remark) {
 		for _, ref := range s.meantInProse(p, u, strings.Contains(remark, "`"+u.name+"`")) {
-			same := func(known index.Ref) bool { return known.Path == ref.Path && known.Line == ref.Line }
 			own := ref.Path == item.Path && ref.Symbol() == item.Symbol
-			if len(refs) < maxNamed && !own && (ref.Kind != outline.Type || ref.End-ref.Start <= wholeTypeLines) && !slices.ContainsFunc(refs, same) {
+			if len(refs) < maxNamed && !own && (ref.Kind != outline.Type || ref.End-ref.Start <= wholeTypeLines) && !slices.ContainsFunc(refs, ref.Is) {
 				refs, excerpts = append(refs, ref), append(excerpts, s.shortened(ref, maxNamedLines, s.addedPast(ref, ref.Line+maxNamedLines-maxLateLines)))
 			}
 		}
@@ -51,12 +50,12 @@ func (s *Source) addedPast(ref index.Ref, first int) (numbers []int) {
 // meantInProse is resolve for a sentence, which leaves out receivers and arguments.
 func (s *Source) meantInProse(p place, u use, quoted bool) []index.Ref {
 	telling := quoted || u.name[0] == '_' || len(outline.Words(u.name)) > 1
-	if !telling && !u.called && u.qualifier == "" || slices.Contains(libraryMethods, u.name) {
+	if !telling && !u.called && u.qualifier == "" || isLibraryMethod(u.name) {
 		return nil
 	}
 	u.called = true
 	refs, _ := s.resolve(p, u)
-	if telling && u.qualifier == "" && !slices.ContainsFunc(refs, func(ref index.Ref) bool { return !isAbstract(ref) }) {
+	if telling && u.qualifier == "" && !slices.ContainsFunc(refs, hasBody) {
 		refs = slices.DeleteFunc(slices.Clone(s.candidates(p, u.name)), isAbstract)
 	}
 	if len(refs) > maxAmbiguous {

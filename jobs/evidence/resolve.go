@@ -24,7 +24,7 @@ type use struct {
 }
 
 // usesIn yields the names on a line, outside its comment and plain strings.
-func usesIn(line string) iter.Seq[use] { return usesInText(withoutComment(withoutStrings(line))) }
+func usesIn(line string) iter.Seq[use] { return usesInText(codeOf(line)) }
 
 func usesInText(code string) iter.Seq[use] {
 	return func(yield func(use) bool) {
@@ -35,9 +35,9 @@ func usesInText(code string) iter.Seq[use] {
 				return
 			}
 			between, rest := code[at:at+start], code[at+start:]
-			word := rest[:len(rest)-len(strings.TrimLeftFunc(rest, outline.IsIdentifierRune))]
+			word := leadingWord(rest)
 			after := rest[len(word):]
-			u := use{name: word, called: strings.HasPrefix(after, "(") || previous == "new" || strings.HasPrefix(after, ".new(")}
+			u := use{name: word, called: opensArguments(after) || previous == "new" || strings.HasPrefix(after, ".new(")}
 			switch {
 			case between == "." || between == "?." || between == "->" || between == "::":
 				u.qualifier = cmp.Or(previous, "()")
@@ -169,7 +169,7 @@ func (p place) likelihood(u use, ref index.Ref, unique bool) int {
 			return hinted + near
 		}
 	case ownerOf(ref) == "" && u.qualifier != ref.Owner:
-		if !isGo && strings.EqualFold(u.qualifier, moduleOf(ref.Path)) || isGo && u.qualifier == ref.Outline.Package || p.namesModule(u.qualifier, ref.Path) {
+		if !isGo && strings.EqualFold(u.qualifier, moduleOf(ref.Path)) || isGo && u.qualifier == ref.Outline.Package || p.namesModule(u.qualifier, ref) {
 			return named + near
 		}
 		if telling && (!isGo || near == imported) {
@@ -204,9 +204,11 @@ func constructed(file string, decl *outline.Decl) string {
 	return ""
 }
 
+var selfNames = []string{"self", "this", "cls", "Self"}
+
 // isSelf also accepts a Go receiver, which abbreviates its type.
 func isSelf(qualifier, owner string) bool {
-	return slices.Contains([]string{"self", "this", "cls", "Self"}, qualifier) ||
+	return slices.Contains(selfNames, qualifier) ||
 		len(qualifier) <= 2 && strings.Contains(strings.ToLower(owner), qualifier[:1])
 }
 
@@ -246,7 +248,7 @@ func (s *Source) resolve(p place, u use) ([]index.Ref, int) {
 	refs := s.candidates(p, u.name)
 	if len(refs) >= maxDeclaringFiles && u.qualifier != "" { // the right one may not be among the nearest
 		for _, ref := range s.After.Decls(p.typeFiles, func(decl *outline.Decl) bool { return decl.Name == u.name }) {
-			if !slices.ContainsFunc(refs, func(known index.Ref) bool { return known.Path == ref.Path && known.Line == ref.Line }) {
+			if !slices.ContainsFunc(refs, ref.Is) {
 				refs = append(slices.Clip(refs), ref)
 			}
 		}
@@ -265,6 +267,8 @@ func (s *Source) implementation(p place, u use) []index.Ref {
 }
 
 func isAbstract(ref index.Ref) bool { return ref.IsFunc() && ref.Body == 0 }
+
+func hasBody(ref index.Ref) bool { return !isAbstract(ref) }
 
 func (p place) likeliest(u use, refs []index.Ref, unique bool) (best []index.Ref, score int) {
 	for _, ref := range refs {

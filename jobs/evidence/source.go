@@ -18,6 +18,8 @@ type Source struct {
 	exclude  []string
 	redacted sync.Map // version → func() []string
 	declared sync.Map // lookup → []index.Ref
+	// parentTypes holds what supertypes has found.
+	parentTypes sync.Map
 	// defaulting lists the scripts that have a default export, by scriptName.
 	defaulting func() map[string][]string
 }

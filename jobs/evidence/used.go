@@ -33,7 +33,7 @@ func (s *Source) Used(edit Edit) []Excerpt {
 		p.owner = edit.Function.Owner
 	}
 	var uses []use
-	weights, members := map[use]int{}, map[string]bool{}
+	weights, lines, members := map[use]int{}, map[use]int{}, map[string]bool{}
 	code, reach := edit.code(), edit.reach()
 	locals := edit.locals(code)
 	maps.DeleteFunc(locals, func(name string, _ bool) bool { // const row = require(…)
@@ -51,6 +51,9 @@ func (s *Source) Used(edit Edit) []Excerpt {
 			}
 			if weights[u] == 0 {
 				uses, weights[u] = append(uses, u), 1
+			}
+			if line.Mark == Added && weights[u] == 1 || line.Mark == Kept && lines[u] == 0 {
+				lines[u] = line.Number
 			}
 			members[u.name] = members[u.name] || u.qualifier != ""
 			if line.Mark == Added {
@@ -72,7 +75,7 @@ func (s *Source) Used(edit Edit) []Excerpt {
 		}
 	}
 	slices.SortStableFunc(uses, func(a, b use) int { return weights[b] - weights[a] })
-	refs := s.ranked(p, edit, uses[:min(len(uses), maxLookups)], weights)
+	refs := s.ranked(p, edit, uses[:min(len(uses), maxLookups)], weights, lines)
 	excerpts := make([]Excerpt, min(len(refs), maxUsed))
 	for i := range excerpts {
 		if refs[i].Kind == outline.Type && refs[i].End-refs[i].Start > wholeTypeLines {
@@ -115,20 +118,25 @@ func (e Edit) reach() int {
 var libraryMethods = strings.Fields(`add append as_ref begin clear clone contains count empty end equals filter find forEach from get
 	insert is_empty items join keys len length map new next pop push put remove set size split toString to_string values with_capacity`)
 
-func (s *Source) ranked(p place, edit Edit, uses []use, weights map[use]int) []index.Ref {
+func isLibraryMethod(name string) bool { return slices.Contains(libraryMethods, name) }
+
+func (s *Source) ranked(p place, edit Edit, uses []use, weights, lines map[use]int) []index.Ref {
 	var refs []index.Ref
 	ranks := map[*outline.Decl]int{}
 	for _, u := range uses {
 		meant, likelihood := s.resolve(p, u)
-		switch common := slices.Contains(libraryMethods, u.name); {
+		if methods, told := s.typedMethods(p, u, lines[u]); told {
+			meant, likelihood = methods[max(len(methods)-maxAmbiguous, 0):], named // stubs of overloads come first
+		}
+		switch common := isLibraryMethod(u.name); {
 		case len(meant) == 0, len(meant) > maxAmbiguous, common && likelihood < hinted:
 			continue
 		case s.wraps(meant[0]) != "":
 			inner, _ := s.resolve(place{path: meant[0].Path, outline: meant[0].Outline}, use{name: s.wraps(meant[0]), called: true})
 			meant = append(meant, slices.DeleteFunc(inner, func(ref index.Ref) bool { return ref.Path != meant[0].Path || !ref.IsFunc() })...)
-		case !common && !slices.ContainsFunc(meant, func(ref index.Ref) bool { return !isAbstract(ref) }):
+		case !common && !slices.ContainsFunc(meant, hasBody):
 			meant = append(meant, s.implementation(p, u)...)
-		case u.called && len(meant) == 1:
+		case u.called && len(meant) == 1 && meant[0].End-meant[0].Start > wholeTypeLines: // a shorter class is shown whole
 			meant = append(constructorsOf(meant[0]), meant[0])
 		}
 		for _, ref := range meant {
@@ -155,10 +163,9 @@ func (s *Source) ranked(p place, edit Edit, uses []use, weights map[use]int) []i
 	return refs
 }
 
-// constructorsOf returns those of a class that is too long to be shown whole.
 func constructorsOf(class index.Ref) []index.Ref {
 	var constructors []index.Ref
-	for i := 0; class.Kind == outline.Type && class.End-class.Start > wholeTypeLines && i < len(class.Outline.Decls); i++ {
+	for i := 0; class.Kind == outline.Type && i < len(class.Outline.Decls); i++ {
 		if decl := &class.Outline.Decls[i]; constructed(class.Path, decl) == class.Name {
 			constructors = append(constructors, index.Ref{Path: class.Path, Outline: class.Outline, Decl: decl})
 		}

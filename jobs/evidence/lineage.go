@@ -1,0 +1,108 @@
+package evidence
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"review/gitsrc/index"
+	"review/gitsrc/outline"
+)
+
+// maxLineage bounds a type and those that it extends, implements or embeds.
+const maxLineage = 8
+
+// methodsOf returns a type's methods of one name, or else those that it inherits.
+func (s *Source) methodsOf(kind index.Ref, name string) []index.Ref {
+	for _, ancestor := range s.lineage(kind) {
+		if methods := s.ownMethods(ancestor, name); len(methods) > 0 {
+			return methods
+		}
+	}
+	return nil
+}
+
+func (s *Source) ownMethods(kind index.Ref, name string) []index.Ref {
+	isMethod := func(decl *outline.Decl) bool {
+		return decl.Name == name && decl.IsFunc() && outline.Unqualified(decl.Owner) == kind.Name
+	}
+	methods, family := s.After.Decls([]string{kind.Path}, isMethod), outline.Family(kind.Path)
+	if slices.ContainsFunc(methods, hasBody) || family != "go" && family != "rust" && family != "c" {
+		return methods
+	}
+	// These languages may define a method away from its type.
+	mentioning := s.After.Mentioning(kind.Name)
+	return s.After.Decls(nearest(s.After.Declaring(name), maxDeclaringFiles, func(file string) int {
+		if _, ok := slices.BinarySearch(mentioning, file); !ok || family == "go" && path.Dir(file) != path.Dir(kind.Path) {
+			return foreign
+		}
+		return place{path: kind.Path, outline: kind.Outline}.nearness(file)
+	}), isMethod)
+}
+
+// lineage returns a type and then its ancestors, the nearest first.
+func (s *Source) lineage(kind index.Ref) []index.Ref {
+	kinds := []index.Ref{kind}
+	for i := 0; i < len(kinds); i++ {
+		for _, parent := range s.supertypes(kinds[i]) {
+			if len(kinds) < maxLineage && !slices.ContainsFunc(kinds, parent.Is) {
+				kinds = append(kinds, parent)
+			}
+		}
+	}
+	return kinds
+}
+
+// supertypes returns the types that a heading names or, in Go, that a type embeds.
+func (s *Source) supertypes(kind index.Ref) (parents []index.Ref) {
+	if known, ok := s.parentTypes.Load(kind.Decl); ok {
+		return known.([]index.Ref)
+	}
+	at := s.siteOf(kind)
+	for u := range usesInText(writtenParents(at, kind)) {
+		if parent := s.typeNamed(at.place, u); parent.known() && !parent.of.Is(kind) {
+			parents = append(parents, parent.of)
+		}
+	}
+	s.parentTypes.Store(kind.Decl, parents)
+	return parents
+}
+
+func writtenParents(at site, kind index.Ref) string {
+	if outline.Family(kind.Path) == "go" {
+		fields := slices.Collect(strings.Lines(at.code(kind.Line+1, kind.End)))
+		return strings.Join(slices.DeleteFunc(fields, func(field string) bool { return len(strings.Fields(field)) != 1 }), "")
+	}
+	_, heading, _ := strings.Cut(at.statement(), kind.Name)
+	switch outline.Family(kind.Path) {
+	case "python":
+		return withoutBrackets(upTo(heading, ":"), "]")
+	case "ruby":
+		return upTo(heading, "\n")
+	}
+	return withoutBrackets(upTo(heading, "{", ";", "\n\n"), ">)")
+}
+
+// overrides reports whether a call of one method may run another, of a subtype.
+func (s *Source) overrides(method, called index.Ref) bool {
+	owner := s.self(s.siteOf(method))
+	return owner.known() && outline.Family(method.Path) != "go" && slices.ContainsFunc(s.lineage(owner.of)[1:], func(parent index.Ref) bool {
+		return parent.Path == called.Path && parent.Name == outline.Unqualified(called.Owner)
+	})
+}
+
+// constructorCall returns a class's constructor and the line where that calls its parent's, or 0.
+func (s *Source) constructorCall(class, parent index.Ref) (*outline.Decl, int) {
+	if class.Kind != outline.Type || !slices.ContainsFunc(s.supertypes(class), parent.Is) {
+		return nil, 0
+	}
+	at := s.siteOf(class)
+	for _, constructor := range constructorsOf(class) {
+		for number := constructor.Line; number <= constructor.End; number++ {
+			if code := at.code(number, number); outline.Mentions(code, "super") || strings.Contains(code, "parent::") {
+				return constructor.Decl, number
+			}
+		}
+	}
+	return nil, 0
+}

@@ -1,0 +1,196 @@
+package evidence
+
+import (
+	"slices"
+	"strings"
+
+	"review/gitsrc/index"
+	"review/gitsrc/outline"
+)
+
+// Many types have a Close or a reset. The types that the code writes down, on
+// variables, fields and results, tell whose is called.
+
+const (
+	// maxSteps bounds the declarations that are followed from one call.
+	maxSteps = 32
+	// maxStatementLines bounds a chain of calls, a value and a signature.
+	maxStatementLines = 12
+)
+
+// site is a line of the reviewed tree.
+type site struct {
+	place
+
+	lines  []string
+	number int
+}
+
+// siteAt reads the lines unmasked, as none is shown from here.
+func (s *Source) siteAt(file string, o *outline.Outline, number int) site {
+	at := site{place{path: file, outline: o}, s.After.Lines(file), number}
+	if decl := o.At(number); decl != nil && decl.Kind == outline.Type {
+		at.owner = decl.Name
+	} else if decl != nil {
+		at.owner = decl.Owner
+	}
+	return at
+}
+
+func (s *Source) siteOf(ref index.Ref) site { return s.siteAt(ref.Path, ref.Outline, ref.Line) }
+
+// statement is the code from a site on, as far as one statement may go.
+func (at site) statement() string { return at.code(at.number, at.number+maxStatementLines) }
+
+// code joins the code on the lines first to last.
+func (at site) code(first, last int) string {
+	var text strings.Builder
+	for number := max(first, 1); number <= min(last, len(at.lines)); number++ {
+		if line := at.lines[number-1]; len(line) <= maxKeptLine && !isComment(at.outline, number, line) {
+			text.WriteString(codeOf(line) + "\n")
+		}
+	}
+	return text.String()
+}
+
+// value is what is known of an expression. It is zero if nothing is.
+type value struct {
+	of index.Ref
+	// many says that it is a collection of that type.
+	many bool
+}
+
+func (v value) known() bool { return v.of.Decl != nil }
+
+// tracer follows the types behind one call.
+type tracer struct {
+	*Source
+
+	steps int
+}
+
+// typedMethods returns the methods that u calls on a line, and whether the types
+// tell. They may tell that it is a library's.
+func (s *Source) typedMethods(p place, u use, number int) (methods []index.Ref, told bool) {
+	if number == 0 || !u.called || len(s.candidates(p, u.name)) == 0 {
+		return nil, false
+	}
+	at := s.siteAt(p.path, p.outline, number)
+	for before, after := range around(at.code(number, number), u.name) {
+		var receiver value
+		switch code, qualified := cutAccess(at.code(number-maxStatementLines, number-1) + before); {
+		case qualified:
+			receiver = (&tracer{Source: s}).valueOf(at, code)
+		case hasImplicitSelf(p.path) && opensArguments(after):
+			receiver = s.self(at)
+		}
+		if receiver.many && isLibraryMethod(u.name) {
+			told = true
+		} else if receiver.known() {
+			methods = append(methods, s.fitting(s.methodsOf(receiver.of, u.name), after+at.code(number+1, number+maxStatementLines))...)
+		}
+	}
+	return methods, told || len(methods) > 0
+}
+
+// fitting returns the overloads that take as many arguments as a call gives, or else all.
+func (s *Source) fitting(overloads []index.Ref, call string) []index.Ref {
+	if len(overloads) < 2 || !hasImplicitSelf(overloads[0].Path) {
+		return overloads
+	}
+	given := countArguments(call)
+	fit := slices.DeleteFunc(slices.Clone(overloads), func(method index.Ref) bool {
+		_, signature, _ := strings.Cut(s.siteOf(method).statement(), method.Name)
+		parameters := withoutBrackets(upTo(signature, "{", ";"), ">")
+		return countArguments(parameters) != given && !strings.Contains(parameters, "...") && !strings.Contains(parameters, "=")
+	})
+	if len(fit) == 0 {
+		return overloads
+	}
+	return fit
+}
+
+func hasImplicitSelf(file string) bool {
+	return slices.Contains([]string{"java", "c", "ruby"}, outline.Family(file))
+}
+
+func (s *Source) self(at site) value {
+	if at.owner == "" {
+		return value{}
+	}
+	return s.typeNamed(at.place, use{name: outline.Unqualified(at.owner)})
+}
+
+// valueOf follows the expression that the code ends with.
+func (t *tracer) valueOf(at site, code string) value {
+	before, link := cutLastLink(code)
+	v := t.linked(at, before, link)
+	v.many = v.many && !strings.HasSuffix(strings.TrimRight(code, " \n?!"), "]")
+	return v
+}
+
+// linked follows the last name of an expression, given the code before it.
+func (t *tracer) linked(at site, before string, link use) value {
+	if t.steps++; link.name == "" || t.steps > maxSteps {
+		return value{}
+	}
+	receiver, qualified := cutAccess(before)
+	switch {
+	case qualified:
+		if owner := t.valueOf(at, receiver); owner.known() {
+			return t.member(owner, link.name)
+		}
+		_, link.qualifier = cutLastWord(strings.TrimSpace(receiver))
+		if link.qualifier == "" {
+			return value{}
+		}
+	case link.name == "super" || link.name == "parent" && outline.Language(at.path) == "php":
+		if self := t.self(at); self.known() && len(t.supertypes(self.of)) > 0 {
+			return value{of: t.supertypes(self.of)[0]}
+		}
+		return value{}
+	case slices.Contains(selfNames, link.name):
+		return t.self(at)
+	case !link.called:
+		if local, declared := t.local(at, link.name); declared {
+			return local
+		}
+	}
+	if !qualified && hasImplicitSelf(at.path) {
+		if self := t.self(at); self.known() {
+			if member := t.member(self, link.name); member.known() {
+				return member
+			}
+		}
+	}
+	if named := t.typeNamed(at.place, link); named.known() {
+		return named
+	}
+	if refs, _ := t.resolve(at.place, link); len(refs) == 1 {
+		return t.declaredBy(refs[0])
+	}
+	return value{}
+}
+
+// passThrough are the library methods that give the same type, or what an
+// option, a lock or a collection holds.
+var passThrough = strings.Fields("new clone await unwrap expect lock borrow borrow_mut as_ref as_mut get first last iter")
+
+// member follows a field or a method's result.
+func (t *tracer) member(owner value, name string) value {
+	if owner.many && isLibraryMethod(name) {
+		return value{of: owner.of}
+	}
+	for _, kind := range t.lineage(owner.of) {
+		if methods := t.ownMethods(kind, name); len(methods) > 0 {
+			return t.declaredBy(methods[0])
+		}
+		if field := t.field(kind, name); field.known() {
+			return field
+		}
+	}
+	if slices.Contains(passThrough, name) {
+		return value{of: owner.of}
+	}
+	return value{}
+}
