@@ -171,8 +171,8 @@ func isTemplate(value string) bool {
 		return len(value) <= len("%[1]s") || last == '%' || strings.HasPrefix(value, "%(")
 	case '{', '<':
 		return last == '}' || last == '>'
-	case '(': // a pattern's group
-		return last == ')' && strings.IndexByte(`.?[\`, value[1]) >= 0
+	case '(': // a pattern's group, or a flag's short form
+		return last == ')' && strings.IndexByte(`.?[\-`, value[1]) >= 0
 	}
 	return strings.Trim(value, "*") == ""
 }

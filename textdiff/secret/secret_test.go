@@ -163,6 +163,20 @@ func TestMasksAWeakPasswordInSettings(t *testing.T) {
 	}
 }
 
+func TestMasksAPhraseWithNoQuotes(t *testing.T) {
+	for text, want := range map[string]string{
+		"db:\r\n  password: correct horse battery # local\r\n": "db:\r\n  password: " + Mask + " # local\r\n",
+		"- db.passphrase = my dog has 4 legs":                  "- db.passphrase = " + Mask,
+		"password: Mot de passe":                               "password: Mot de passe",
+		"password: enter a password":                           "password: enter a password",
+		"# the password: ask an admin":                         "# the password: ask an admin",
+	} {
+		if got := RedactSettings(text); got != want {
+			t.Errorf("RedactSettings = %q, want %q", got, want)
+		}
+	}
+}
+
 func TestLeavesSettingsAlone(t *testing.T) {
 	for _, text := range []string{
 		"require_password: false", "password:\n  type: string", "password: String!", "password = var.admin", "password: *shared", "password: !vault |",
@@ -175,7 +189,7 @@ func TestLeavesSettingsAlone(t *testing.T) {
 		`curl -u "$NAME:$WORD" host`, "curl -u ${NAME:-admin} host", "curl -u admin https://host", "curl host | sort -u a:name", "curl --user-agent tool:fast host", "docker login -p -u",
 		"openssl rsa -passin env:WORD", "openssl rsa -passin file:word.txt", "docker login && mkdir -p build", "redis-cli ping\nls -a build", "password: &shared\n  type: text",
 		`login("github", "/callback")`, `login("alice")`, "login(name, typed)", `login(request, user, "auth.ModelBackend")`, `["--password", "--verbose"]`, "- --password\n- --verbose",
-		`shown ? "password" : "text"`, "ok ? 'pass' : 'fail'", `on?"Hide password":"Show"`, "compile(r'<secret>(.*?)</secret>')", `option("--password", "typed")`,
+		`shown ? "password" : "text"`, "ok ? 'pass' : 'fail'", `on?"Hide password":"Show"`, "compile(r'<secret>(.*?)</secret>')", `option("--password", "typed")`, "--password (-p)",
 	} {
 		if got := RedactSettings(text); got != text {
 			t.Errorf("RedactSettings(%q) = %q", text, got)

@@ -135,6 +135,9 @@ func (s *scanner) passwordInSettings(l label) {
 	case assigned > 0:
 		s.weakLastWord(assigned)
 		s.weakYAML(assigned)
+		if lead == "" || lead == "-" {
+			s.weakPhrase(assigned)
+		}
 	case strings.HasPrefix(rest, "</key>"): // a property list
 		if open := s.after(s.nextLine(l.end+len("</key>")), "<string>"); open > 0 {
 			s.weak(open, s.wordEnd(open, "<"))
@@ -161,6 +164,15 @@ func (s *scanner) weakYAML(i int) {
 	}
 	if block := s.after(i, "|-", "|+", "|", ">-", ">+", ">"); block > 0 && s.nextLine(block) > block {
 		s.weakLastWord(s.nextLine(block))
+	}
+}
+
+// weakPhrase notes a value of several words with no quotes. One that opens with a capital is taken for a label.
+func (s *scanner) weakPhrase(i int) {
+	start := blank.skip(s.text, i)
+	phrase := strings.TrimRight(s.text[start:s.wordEnd(start, "#")], " \t")
+	if words := strings.Fields(phrase); len(words) > 1 && lower.has(phrase[0]) && (alphanumeric | dash).covers(strings.Join(words, "")) {
+		s.weak(start, start+len(phrase))
 	}
 }
 
