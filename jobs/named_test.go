@@ -129,6 +129,15 @@ func other() int {
 	}
 }
 
+func TestANameIsFoundInTextWithNoSpaces(t *testing.T) {
+	r := newRig(t, gittest.Files{"options.go": options}, criteria.Defects)
+	r.Stage(gittest.Files{"fetch.go": fetcher})
+	named := evidence.Of(r.change(), nil).Named(evidence.Excerpt{Path: "fetch.go"}, "因为clientOptions没有重试。")
+	if len(named) != 1 || named[0].Symbol != "clientOptions" {
+		t.Errorf("Named = %v", named)
+	}
+}
+
 func TestALongNamedFunctionKeepsTheLinesThatTheChangeAdds(t *testing.T) {
 	long := func(retries string) gittest.Files {
 		return gittest.Files{"options.go": "package shop\n\nfunc tune(o *Options) {\n" + strings.Repeat("\tstep()\n", 80) + "\to.Retries = " + retries + "\n\tstep()\n}\n"}

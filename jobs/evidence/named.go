@@ -3,6 +3,7 @@ package evidence
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"review/gitsrc/index"
 	"review/gitsrc/outline"
@@ -19,6 +20,12 @@ const (
 // Named returns the declarations that a remark on an item speaks of, in its
 // order. Only a word that is written as code counts.
 func (s *Source) Named(item Excerpt, remark string) (excerpts []Excerpt) {
+	remark = strings.Map(func(r rune) rune { // these scripts put no space around a name
+		if unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai) {
+			return ' '
+		}
+		return r
+	}, remark)
 	p := place{path: item.Path, outline: s.After.Outline(item.Path), words: map[string]bool{}}
 	for word := range outline.Identifiers(remark) {
 		p.words[word] = true
