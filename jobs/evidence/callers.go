@@ -194,6 +194,7 @@ func (s *Source) usersIn(p place, target subject) []Excerpt {
 	lines := s.Lines(s.After, p.path)
 	functions := functionsByLine(p.outline, len(lines))
 	var users []Excerpt
+	wordsFrom := 0
 	for number := 1; number <= len(lines) && len(users) < maxCallers; number++ {
 		if !strings.Contains(lines[number-1], name) || isComment(p.outline, number, lines[number-1]) {
 			continue
@@ -213,7 +214,9 @@ func (s *Source) usersIn(p place, target subject) []Excerpt {
 		} else if !target.gone && onlyNames(p.path, lines[number-1]) {
 			continue
 		}
-		p.words = wordsIn(lines[first-1 : last])
+		if first != wordsFrom {
+			p.words, wordsFrom = wordsIn(lines[first-1:last]), first
+		}
 		if alias != "" && !usesBare(lines[number-1], alias) || alias == "" && !s.means(p, lines[number-1], number, target) {
 			continue
 		}

@@ -54,18 +54,16 @@ func (s *Source) lineage(kind index.Ref) []index.Ref {
 }
 
 // supertypes returns the types that a heading names or, in Go, that a type embeds.
-func (s *Source) supertypes(kind index.Ref) (parents []index.Ref) {
-	if known, ok := s.parentTypes.Load(kind.Decl); ok {
-		return known.([]index.Ref)
-	}
-	at := s.siteOf(kind)
-	for u := range usesInText(writtenParents(at, kind)) {
-		if parent := s.typeNamed(at.place, u); parent.known() && !parent.of.Is(kind) {
-			parents = append(parents, parent.of)
+func (s *Source) supertypes(kind index.Ref) []index.Ref {
+	return s.parentTypes.Value(kind, func() (parents []index.Ref) {
+		at := s.siteOf(kind)
+		for u := range usesInText(writtenParents(at, kind)) {
+			if parent := s.typeNamed(at.place, u); parent.known() && !parent.of.Is(kind) {
+				parents = append(parents, parent.of)
+			}
 		}
-	}
-	s.parentTypes.Store(kind.Decl, parents)
-	return parents
+		return parents
+	})
 }
 
 func writtenParents(at site, kind index.Ref) string {

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -16,28 +17,15 @@ const maxMemberLines = 24
 // first set the members in use, each with the comment above it. What the edit
 // shows is not repeated.
 func (s *Source) membersOf(ref index.Ref, members map[string]bool, edit Edit) Excerpt {
-	lines := s.Lines(s.After, ref.Path)
-	functions := functionsByLine(ref.Outline, len(lines))
-	comment := func(line int) bool { return isComment(ref.Outline, line, lines[line-1]) }
-	indent := memberIndent(ref, lines)
 	inUse := func(name string) bool {
 		qualified, used := members[name]
 		return qualified || used && edit.Function != nil && edit.Function.Owner == ref.Name && slices.Contains(ref.Outline.Fields, ref.Name+"."+name)
 	}
-	wanted := map[int]bool{ref.Line: true}
-	for line := ref.Line + 1; line <= min(ref.End, len(lines)) && len(wanted) < maxMemberLines; line++ {
-		target, _, assigns := strings.Cut(lines[line-1], "=")
-		in := functions[line]
-		declares := in == nil && textdiff.Indent(target) <= indent
-		sets := in != nil && constructed(ref.Path, in) == ref.Name && assigns && !strings.Contains(target, "(")
-		if !declares && !sets || comment(line) {
-			continue
-		}
-		for u := range usesIn(target) {
-			if inUse(u.name) && !edit.shows(ref.Path, line) {
-				if wanted[line] = true; comment(line-1) && strings.TrimSpace(lines[line-2]) != "*/" {
-					wanted[line-1] = true
-				}
+	lines, wanted := s.Lines(s.After, ref.Path), map[int]bool{ref.Line: true}
+	for _, member := range s.memberLines(ref) {
+		if line := member.number; len(wanted) < maxMemberLines && slices.ContainsFunc(member.names, inUse) && !edit.shows(ref.Path, line) {
+			if wanted[line] = true; isComment(ref.Outline, line-1, lines[line-2]) && strings.TrimSpace(lines[line-2]) != "*/" {
+				wanted[line-1] = true
 			}
 		}
 	}
@@ -45,6 +33,29 @@ func (s *Source) membersOf(ref index.Ref, members map[string]bool, edit Edit) Ex
 		return Excerpt{}
 	}
 	return Excerpt{Path: ref.Path, Symbol: ref.Symbol(), Lines: pick(lines, ref.Line, ref.End, func(line int) bool { return wanted[line] })}
+}
+
+type memberLine struct {
+	number int
+	names  []string
+}
+
+// memberLines returns the lines that declare a type's members, or set them in its constructor.
+func (s *Source) memberLines(ref index.Ref) []memberLine {
+	return s.members.Value(ref, func() (members []memberLine) {
+		lines := s.Lines(s.After, ref.Path)
+		functions, indent := functionsByLine(ref.Outline, len(lines)), memberIndent(ref, lines)
+		for line := ref.Line + 1; line <= min(ref.End, len(lines)); line++ {
+			target, _, assigns := strings.Cut(lines[line-1], "=")
+			in := functions[line]
+			declares := in == nil && textdiff.Indent(target) <= indent
+			sets := in != nil && constructed(ref.Path, in) == ref.Name && assigns && !strings.Contains(target, "(")
+			if (declares || sets) && !isComment(ref.Outline, line, lines[line-1]) {
+				members = append(members, memberLine{line, slices.Collect(maps.Keys(wordsIn([]string{target})))})
+			}
+		}
+		return members
+	})
 }
 
 // memberIndent is the indentation of a type's own members, labels apart.

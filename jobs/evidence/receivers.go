@@ -115,9 +115,6 @@ func hasImplicitSelf(file string) bool {
 }
 
 func (s *Source) self(at site) value {
-	if at.owner == "" {
-		return value{}
-	}
 	return s.typeNamed(at.place, use{name: outline.Unqualified(at.owner)})
 }
 
@@ -152,8 +149,8 @@ func (t *tracer) linked(at site, before string, link use) value {
 	case slices.Contains(selfNames, link.name):
 		return t.self(at)
 	case !link.called:
-		if local, declared := t.local(at, link.name); declared {
-			return local
+		if bindings := at.locals(link.name); len(bindings) > 0 {
+			return t.bound(bindings)
 		}
 	}
 	if !qualified && hasImplicitSelf(at.path) {
@@ -185,7 +182,7 @@ func (t *tracer) member(owner value, name string) value {
 		if methods := t.ownMethods(kind, name); len(methods) > 0 {
 			return t.declaredBy(methods[0])
 		}
-		if field := t.field(kind, name); field.known() {
+		if field := t.bound(t.field(kind, name)); field.known() {
 			return field
 		}
 	}

@@ -215,16 +215,14 @@ func isSelf(qualifier, owner string) bool {
 // maxDeclaringFiles bounds the outlines that a common name makes us load.
 const maxDeclaringFiles = 8
 
+type lookup struct{ from, name string }
+
 // candidates returns the declarations of a name in the files nearest to p.
 func (s *Source) candidates(p place, name string) []index.Ref {
-	type lookup struct{ from, name string }
-	known, ok := s.declared.Load(lookup{p.path, name})
-	if !ok {
+	return s.declared.Value(lookup{p.path, name}, func() []index.Ref {
 		files := nearest(s.After.Declaring(name), maxDeclaringFiles, p.nearness)
-		refs := s.After.Decls(files, func(decl *outline.Decl) bool { return decl.Name == name && decl.Kind != outline.Test })
-		known, _ = s.declared.LoadOrStore(lookup{p.path, name}, refs)
-	}
-	return known.([]index.Ref)
+		return s.After.Decls(files, func(decl *outline.Decl) bool { return decl.Name == name && decl.Kind != outline.Test })
+	})
 }
 
 // nearest returns the limit files that score highest, leaving out those at 0.

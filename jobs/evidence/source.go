@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"review/cache"
 	"review/gitsrc"
 	"review/gitsrc/index"
 	"review/gitsrc/outline"
@@ -15,11 +16,12 @@ import (
 type Source struct {
 	*index.Change
 
-	exclude  []string
-	redacted sync.Map // version → func() []string
-	declared sync.Map // lookup → []index.Ref
-	// parentTypes holds what supertypes has found.
-	parentTypes sync.Map
+	exclude     []string
+	redacted    cache.Memo[version, []string]
+	declared    cache.Memo[lookup, []index.Ref]
+	parentTypes cache.Memo[index.Ref, []index.Ref]
+	members     cache.Memo[index.Ref, []memberLine]
+	fields      cache.Memo[fieldName, []binding]
 	// defaulting lists the scripts that have a default export, by scriptName.
 	defaulting func() map[string][]string
 }
@@ -54,9 +56,10 @@ func (s *Source) side(side *gitsrc.Side) []string {
 	return s.redact(side.Path, side.ID, func() []string { return side.Lines })
 }
 
+type version struct{ file, blob string }
+
 func (s *Source) redact(file, blob string, read func() []string) []string {
-	type version struct{ file, blob string }
-	known, _ := s.redacted.LoadOrStore(version{file, blob}, sync.OnceValue(func() []string {
+	return s.redacted.Value(version{file, blob}, func() []string {
 		lines := read()
 		if len(lines) == 0 {
 			return nil
@@ -66,8 +69,7 @@ func (s *Source) redact(file, blob string, read func() []string) []string {
 			redact = secret.RedactSettings
 		}
 		return strings.Split(redact(strings.Join(lines, "\n")), "\n")
-	}))
-	return known.(func() []string)()
+	})
 }
 
 // Withheld reports whether a file is of a kind that exists to hold credentials.

@@ -12,76 +12,96 @@ import (
 
 // How each language writes the type of a variable, a field and a result.
 
-// maxLookBack is how far above its use a variable's declaration is sought, the signature apart.
-const maxLookBack = 200
+const (
+	// maxLookBack is how far above its use a variable's declaration is sought, the signature apart.
+	maxLookBack = 200
+	// maxBindings passes over those that tell nothing, such as x = None.
+	maxBindings = 4
+)
 
 func writesTypeFirst(file string) bool {
 	return slices.Contains([]string{"java", "c", "cpp", "php"}, outline.Language(file))
 }
 
-// local follows the nearest declaration of a variable in its function.
-func (t *tracer) local(at site, name string) (v value, declared bool) {
-	first, use := 1, at.number
-	if function := at.outline.At(use); function != nil {
-		first = function.Line
-	}
-	for ; at.number >= first && at.number <= len(at.lines); at.number-- {
-		if at.number < use-maxLookBack {
-			at.number = min(at.number, first+maxStatementLines)
-		}
-		found, declares := t.declaredAt(at, name, false)
-		if declared = declared || declares; found.known() {
-			return found, true
-		}
-	}
-	return value{}, declared
+// binding is a place that gives a name a type, a value or both.
+type binding struct {
+	at                site
+	written, assigned string
+	// loops says that the name takes each element of what is assigned.
+	loops bool
 }
 
-// field follows a field from where its type declares or sets it.
-func (t *tracer) field(kind index.Ref, name string) value {
-	at := t.siteOf(kind)
-	for ; at.number <= min(kind.End, len(at.lines)) && t.steps < maxSteps; at.number++ {
-		if line := at.lines[at.number-1]; strings.Contains(line, name) {
-			in := at.outline.At(at.number)
-			inMethod := in != nil && in.IsFunc() && (constructed(at.path, in) == "" || outline.Language(at.path) == "python")
-			if found, _ := t.declaredAt(at, name, inMethod); found.known() {
-				return found
-			}
-		}
-	}
-	return value{}
-}
-
-// declaredAt follows the type or the value that a line gives to a name, which
-// may have to be a member of self.
-func (t *tracer) declaredAt(at site, name string, onlySelf bool) (v value, declares bool) {
-	if !strings.Contains(at.lines[at.number-1], name) {
-		return value{}, false
+// bindings returns those of a name on a line. It may have to be a member of self.
+func (at site) bindings(name string, onlySelf bool) (found []binding) {
+	if at.number > len(at.lines) || !strings.Contains(at.lines[at.number-1], name) {
+		return nil
 	}
 	for before, after := range around(strings.TrimSuffix(at.code(at.number, at.number), "\n"), name) {
 		receiver, qualified := cutAccess(before)
 		if _, word := cutLastWord(receiver); qualified && !slices.Contains(selfNames, word) || !qualified && onlySelf {
 			continue
 		}
-		if written := writtenType(at.path, before, after); written != "" {
-			if v, declares = t.typeIn(at, written), true; v.known() {
-				return v, true
-			}
+		b := binding{at: at, written: writtenType(at.path, before, after)}
+		assigned, assigns := cutAssignment(after)
+		if list, loops := cutLoop(before, after); loops {
+			assigned, assigns, b.loops = list, true, true
 		}
-		list, loops := cutLoop(before, after)
-		if assigned, assigns := cutAssignment(after); loops || assigns {
-			if loops {
-				assigned = list
-			}
-			code := upTo(strings.TrimSpace(assigned+"\n"+at.code(at.number+1, at.number+maxStatementLines)), ";", "\n", " {", ",")
-			above := at
-			above.number--
-			if v, declares = t.valueOf(above, code), true; v.known() {
-				return value{v.of, v.many && !loops}, true
-			}
+		if assigns {
+			b.assigned = upTo(strings.TrimSpace(assigned+"\n"+at.code(at.number+1, at.number+maxStatementLines)), ";", "\n", " {", ",")
+		}
+		if b.written != "" || assigns {
+			found = append(found, b)
 		}
 	}
-	return value{}, declares
+	return found
+}
+
+// bound follows the first of the bindings that leads to a type.
+func (t *tracer) bound(bindings []binding) value {
+	for _, b := range bindings {
+		if v := t.typeIn(b.at, b.written); v.known() {
+			return v
+		}
+		b.at.number-- // in x = x.next, the second x is an earlier one
+		if v := t.valueOf(b.at, b.assigned); v.known() {
+			return value{v.of, v.many && !b.loops}
+		}
+	}
+	return value{}
+}
+
+// locals returns a variable's bindings in its function, the nearest first.
+func (at site) locals(name string) (found []binding) {
+	first, use := 1, at.number
+	if function := at.outline.At(use); function != nil {
+		first = function.Line
+	}
+	for ; at.number >= first && len(found) < maxBindings; at.number-- {
+		if at.number < use-maxLookBack {
+			at.number = min(at.number, first+maxStatementLines)
+		}
+		found = append(found, at.bindings(name, false)...)
+	}
+	return found
+}
+
+type fieldName struct {
+	of   index.Ref
+	name string
+}
+
+// field returns the first places where a type declares or sets a field.
+func (s *Source) field(kind index.Ref, name string) []binding {
+	return s.fields.Value(fieldName{kind, name}, func() (found []binding) {
+		at := s.siteOf(kind)
+		functions := functionsByLine(at.outline, len(at.lines))
+		for ; at.number <= min(kind.End, len(at.lines)) && len(found) < maxBindings; at.number++ {
+			in := functions[at.number]
+			// A constructor's parameters may be fields too.
+			found = append(found, at.bindings(name, in != nil && (constructed(at.path, in) == "" || outline.Language(at.path) == "python"))...)
+		}
+		return found
+	})
 }
 
 // writtenType returns the type that stands beside a name, or "".
@@ -153,11 +173,8 @@ func (t *tracer) declaredBy(ref index.Ref) value {
 	switch {
 	case ref.Kind == outline.Type:
 		return value{of: ref}
-	case ref.Line > len(at.lines):
-		return value{}
 	case !ref.IsFunc():
-		v, _ := t.declaredAt(at, ref.Name, false)
-		return v
+		return t.bound(at.bindings(ref.Name, false))
 	}
 	for before, after := range around(at.code(ref.Line, min(ref.End, ref.Line+maxStatementLines)), ref.Name) {
 		if writesTypeFirst(ref.Path) && outline.Language(ref.Path) != "php" {
@@ -195,7 +212,7 @@ func isCollection(word string) bool {
 // typeNamed returns the one type that a name means in a file.
 func (s *Source) typeNamed(p place, u use) value {
 	isGo := outline.Family(p.path) == "go"
-	if !isGo && outline.Family(p.path) != "c" && unicode.IsLower(rune(u.name[0])) {
+	if u.name == "" || !isGo && outline.Family(p.path) != "c" && unicode.IsLower(rune(u.name[0])) {
 		return value{}
 	}
 	refs := s.aliased(p, u.name)

@@ -27,9 +27,9 @@ type Loader struct {
 	tree    *gitsrc.Tree
 	options workspace.Options
 
-	modules    Memo[string, *Module]
-	builds     Memo[string, *build]
-	toolchains Memo[string, *Toolchain]
+	modules    cache.Memo[string, *Module]
+	builds     cache.Memo[string, *build]
+	toolchains cache.Memo[string, *Toolchain]
 	processors chan struct{}
 	unstable   atomic.Bool
 	visited    sync.Map // the folders of the tree that were read

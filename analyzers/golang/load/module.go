@@ -99,7 +99,7 @@ type build struct {
 	key   string
 
 	// translated is what cgo made of each package.
-	translated Memo[string, []listed]
+	translated cache.Memo[string, []listed]
 
 	mu       sync.Mutex
 	packages map[string]*Package

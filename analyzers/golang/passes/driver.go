@@ -21,6 +21,7 @@ import (
 	"honnef.co/go/tools/config"
 
 	"review/analyzers/golang/load"
+	"review/cache"
 )
 
 // driver runs analysers on one package, each at most once.
@@ -29,7 +30,7 @@ type driver struct {
 	facts *factSet
 	// ignored are files that this platform does not build.
 	ignored  []*load.File
-	outcomes *load.Memo[*analysis.Analyzer, outcome]
+	outcomes *cache.Memo[*analysis.Analyzer, outcome]
 	// given stand in for the analysers that would read the disk, or have run.
 	given map[*analysis.Analyzer]outcome
 }
@@ -47,7 +48,7 @@ func newDriver(checked *load.Checked, facts *factSet, settings config.Config) *d
 			generators[name] = generator
 		}
 	}
-	return &driver{Checked: checked, facts: facts, outcomes: &load.Memo[*analysis.Analyzer, outcome]{}, given: map[*analysis.Analyzer]outcome{
+	return &driver{Checked: checked, facts: facts, outcomes: &cache.Memo[*analysis.Analyzer, outcome]{}, given: map[*analysis.Analyzer]outcome{
 		config.Analyzer:     {result: &settings},
 		generated.Analyzer:  {result: generators},
 		directives.Analyzer: {result: directivesOf(checked)},
@@ -74,7 +75,7 @@ func (d *driver) runNarrowed(analyzers []*analysis.Analyzer, narrow narrowing) (
 		return nil, err
 	}
 	narrow.forSyntax()
-	d.outcomes = &load.Memo[*analysis.Analyzer, outcome]{} // the indexes of the syntax are out of date
+	d.outcomes = &cache.Memo[*analysis.Analyzer, outcome]{} // the indexes of the syntax are out of date
 	for i, a := range deep {
 		d.given[a] = outcomes[i]
 	}

@@ -16,7 +16,7 @@ import (
 // never return, are deprecated and so on. It is safe for concurrent use.
 type Facts struct {
 	loader  *load.Loader
-	records load.Memo[*load.Package, *record]
+	records cache.Memo[*load.Package, *record]
 	ready   sync.Map // *load.Package → *record, for those who must not wait
 }
 

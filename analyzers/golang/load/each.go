@@ -6,15 +6,6 @@ import (
 	"sync"
 )
 
-// Memo computes each key's value once. The zero Memo is ready for use.
-type Memo[K comparable, V any] struct{ computed sync.Map }
-
-// Get returns the value of key, and computes it if nobody has.
-func (m *Memo[K, V]) Get(key K, compute func() (V, error)) (V, error) {
-	once, _ := m.computed.LoadOrStore(key, sync.OnceValues(compute))
-	return once.(func() (V, error))()
-}
-
 // Each maps the items at once. It turns a panic into an error, and returns the
 // error of the earliest item, so that the same input fails in the same words.
 func Each[T, R any](items []T, work func(T) (R, error)) ([]R, error) {
