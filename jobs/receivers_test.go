@@ -91,6 +91,9 @@ func TestWrittenTypesTellWhoseMethodIsCalled(t *testing.T) {
 				t.Run(file+", changed", func(t *testing.T) {
 					edited(t, files, declaring, "drain(n)", "drain(0)").wantShown([]string{"(41)"}, nil)
 				})
+				t.Run(file+", renamed", func(t *testing.T) {
+					edited(t, files, declaring, "eset(", "estart(").wantShown([]string{"(41)"}, nil)
+				})
 			} else if strings.Contains(text, "unrelated()") {
 				t.Run(file+", a namesake changed", func(t *testing.T) {
 					edited(t, files, declaring, "unrelated()", "other()").wantShown(nil, []string{"(41)"})

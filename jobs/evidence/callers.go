@@ -266,6 +266,9 @@ func (s *Source) means(p place, line string, number int, target subject) bool {
 		if u.name != target.Name {
 			continue
 		}
+		if target.gone && target.Owner != "" && s.callsRemoved(p, u, number, target.Ref) {
+			return true
+		}
 		if methods, told := s.typedMethods(p, u, number); told && !target.gone {
 			if slices.ContainsFunc(methods, func(method index.Ref) bool { return method.Is(target.Ref) || s.overrides(target.Ref, method) }) {
 				return true

@@ -1,6 +1,8 @@
 package evidence
 
 import (
+	"iter"
+	"path"
 	"slices"
 	"strings"
 
@@ -69,28 +71,57 @@ type tracer struct {
 	steps int
 }
 
+// receivers yields what u is called on in a line, where that is known, with the code after its name.
+func (s *Source) receivers(p place, u use, number int) iter.Seq2[value, string] {
+	return func(yield func(value, string) bool) {
+		if number == 0 || !u.called {
+			return
+		}
+		at := s.siteAt(p.path, p.outline, number)
+		for before, after := range around(at.code(number, number), u.name) {
+			var receiver value
+			switch code, qualified := cutAccess(at.code(number-maxStatementLines, number-1) + before); {
+			case qualified:
+				receiver = (&tracer{Source: s}).valueOf(at, code)
+			case hasImplicitSelf(p.path) && opensArguments(after):
+				receiver = s.self(at)
+			}
+			if receiver.known() && !yield(receiver, after+at.code(number+1, number+maxStatementLines)) {
+				return
+			}
+		}
+	}
+}
+
 // typedMethods returns the methods that u calls on a line, and whether the types
 // tell. They may tell that it is a library's.
 func (s *Source) typedMethods(p place, u use, number int) (methods []index.Ref, told bool) {
-	if number == 0 || !u.called || len(s.candidates(p, u.name)) == 0 {
+	if len(s.candidates(p, u.name)) == 0 {
 		return nil, false
 	}
-	at := s.siteAt(p.path, p.outline, number)
-	for before, after := range around(at.code(number, number), u.name) {
-		var receiver value
-		switch code, qualified := cutAccess(at.code(number-maxStatementLines, number-1) + before); {
-		case qualified:
-			receiver = (&tracer{Source: s}).valueOf(at, code)
-		case hasImplicitSelf(p.path) && opensArguments(after):
-			receiver = s.self(at)
-		}
+	for receiver, call := range s.receivers(p, u, number) {
 		if receiver.many && isLibraryMethod(u.name) {
 			told = true
-		} else if receiver.known() {
-			methods = append(methods, s.fitting(s.methodsOf(receiver.of, u.name), after+at.code(number+1, number+maxStatementLines))...)
+		} else {
+			methods = append(methods, s.fitting(s.methodsOf(receiver.of, u.name), call)...)
 		}
 	}
 	return methods, told || len(methods) > 0
+}
+
+// callsRemoved reports whether u is called on a type that had a method until this change.
+func (s *Source) callsRemoved(p place, u use, number int, method index.Ref) bool {
+	for receiver := range s.receivers(p, u, number) {
+		for _, kind := range s.lineage(receiver.of) {
+			if kind.Name == outline.Unqualified(method.Owner) && path.Dir(kind.Path) == path.Dir(method.Path) {
+				return !receiver.many || !isLibraryMethod(u.name)
+			}
+			if len(s.ownMethods(kind, u.name)) > 0 {
+				break
+			}
+		}
+	}
+	return false
 }
 
 // fitting returns the overloads that take as many arguments as a call gives, or else all.
