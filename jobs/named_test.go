@@ -138,6 +138,15 @@ func TestANameIsFoundInTextWithNoSpaces(t *testing.T) {
 	}
 }
 
+func TestANameInSuchAScriptIsFoundInBackticks(t *testing.T) {
+	r := newRig(t, gittest.Files{"load.go": "package shop\n\nfunc 加载() int {\n\treturn 0\n}\n"}, criteria.Defects)
+	r.Stage(gittest.Files{"fetch.go": fetcher})
+	named := evidence.Of(r.change(), nil).Named(evidence.Excerpt{Path: "fetch.go"}, "因为`加载`没有重试。")
+	if len(named) != 1 || named[0].Symbol != "加载" {
+		t.Errorf("Named = %v", named)
+	}
+}
+
 func TestALongNamedFunctionKeepsTheLinesThatTheChangeAdds(t *testing.T) {
 	long := func(retries string) gittest.Files {
 		return gittest.Files{"options.go": "package shop\n\nfunc tune(o *Options) {\n" + strings.Repeat("\tstep()\n", 80) + "\to.Retries = " + retries + "\n\tstep()\n}\n"}

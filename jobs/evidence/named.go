@@ -20,12 +20,7 @@ const (
 // Named returns the declarations that a remark on an item speaks of, in its
 // order. Only a word that is written as code counts.
 func (s *Source) Named(item Excerpt, remark string) (excerpts []Excerpt) {
-	remark = strings.Map(func(r rune) rune { // these scripts put no space around a name
-		if unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai) {
-			return ' '
-		}
-		return r
-	}, remark)
+	remark = spaced(remark)
 	p := place{path: item.Path, outline: s.After.Outline(item.Path), words: map[string]bool{}}
 	for word := range outline.Identifiers(remark) {
 		p.words[word] = true
@@ -40,6 +35,20 @@ func (s *Source) Named(item Excerpt, remark string) (excerpts []Excerpt) {
 		}
 	}
 	return excerpts
+}
+
+// spaced blanks the scripts that put no space around a name. In backticks they are the name.
+func spaced(remark string) string {
+	parts := strings.Split(remark, "`")
+	for i := 0; i < len(parts); i += 2 {
+		parts[i] = strings.Map(func(r rune) rune {
+			if unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai) {
+				return ' '
+			}
+			return r
+		}, parts[i])
+	}
+	return strings.Join(parts, "`")
 }
 
 // addedPast returns the first lines that the change adds to a long declaration
