@@ -20,7 +20,6 @@ import (
 const (
 	usedBytes           = 3500
 	usedByTestBytes     = 800
-	callerBytes         = evidence.CallerBytes
 	contractCallerBytes = 5000
 	listBytes           = 2500
 	leftoverBytes       = 1500
@@ -48,7 +47,7 @@ func defectItems(source *evidence.Source, rules *criteria.Set) ([]*item, error) 
 
 func editItems(source *evidence.Source, file *index.File) (items []*item) {
 	for _, edit := range source.Edits(file) {
-		used, calling := usedBytes, callerBytes
+		used, calling := usedBytes, evidence.CallerBytes
 		if outline.IsTest(file.Path) {
 			used = usedByTestBytes
 		}

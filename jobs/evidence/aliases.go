@@ -75,7 +75,7 @@ func isDefault(ref index.Ref) bool { return ref.Symbol() == ref.Outline.Default 
 // aliased returns what a name stands for, if it is an alias. A folder's index may have renamed it.
 func (s *Source) aliased(p place, local string) []index.Ref {
 	refs := s.importedAs(p, local)
-	if alias, ok := p.alias(local); ok && len(refs) == 0 && alias.Name != outline.Default {
+	if alias, ok := p.alias(local); ok && len(refs) == 0 && alias.Name != outline.Default && outline.Family(p.path) == "javascript" {
 		for _, barrel := range s.barrels(s.After.Mentioning(alias.Name), func(file string) bool { return p.leadsTo(alias.From, file) }) {
 			refs = append(refs, s.importedAs(barrel, alias.Name)...)
 		}

@@ -266,16 +266,10 @@ func (s *Source) means(p place, line string, number int, target subject) bool {
 		if u.name != target.Name {
 			continue
 		}
-		if target.gone && target.Owner != "" && s.callsRemoved(p, u, number, target.Ref) {
+		if calls, told := s.callsByType(p, u, number, target); calls {
 			return true
-		}
-		if methods, told := s.typedMethods(p, u, number); told && !target.gone {
-			if slices.ContainsFunc(methods, func(method index.Ref) bool { return method.Is(target.Ref) || s.overrides(target.Ref, method) }) {
-				return true
-			}
-			if !slices.ContainsFunc(methods, isAbstract) {
-				continue
-			}
+		} else if told {
+			continue
 		}
 		namesakes := len(s.candidates(p, u.name))
 		unique := namesakes == 0 || namesakes == 1 && !target.gone
@@ -289,6 +283,18 @@ func (s *Source) means(p place, line string, number int, target subject) bool {
 		}
 	}
 	return false
+}
+
+// callsByType reports whether u calls the target, and whether the types settle that.
+// They do not for an interface's method, which any type may implement.
+func (s *Source) callsByType(p place, u use, number int, target subject) (calls, told bool) {
+	if target.gone {
+		calls = target.Owner != "" && s.callsRemoved(p, u, number, target.Ref)
+		return calls, calls
+	}
+	methods, told := s.typedMethods(p, u, number)
+	calls = slices.ContainsFunc(methods, func(method index.Ref) bool { return method.Is(target.Ref) || s.overrides(target.Ref, method) })
+	return calls, calls || told && !slices.ContainsFunc(methods, isAbstract)
 }
 
 // callSite shows calls in their function. Long lines narrow it, or it would never be sent.

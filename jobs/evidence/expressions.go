@@ -65,10 +65,9 @@ func cutLastLink(code string) (before string, link use) {
 	}
 }
 
-const openers, closers = "([{<", ")]}>"
-
 // opening returns where the bracket that ends the code opens, or -1.
 func opening(code string) int {
+	const openers, closers = "([{<", ")]}>"
 	if code == "" {
 		return -1
 	}

@@ -83,8 +83,11 @@ func writtenParents(at site, kind index.Ref) string {
 
 // overrides reports whether a call of one method may run another, of a subtype.
 func (s *Source) overrides(method, called index.Ref) bool {
+	if outline.Family(method.Path) == "go" { // embedding overrides nothing
+		return false
+	}
 	owner := s.self(s.siteOf(method))
-	return owner.known() && outline.Family(method.Path) != "go" && slices.ContainsFunc(s.lineage(owner.of)[1:], func(parent index.Ref) bool {
+	return owner.known() && slices.ContainsFunc(s.lineage(owner.of)[1:], func(parent index.Ref) bool {
 		return parent.Path == called.Path && parent.Name == outline.Unqualified(called.Owner)
 	})
 }

@@ -64,6 +64,9 @@ type value struct {
 
 func (v value) known() bool { return v.of.Decl != nil }
 
+// handles reports whether a method of this name is the collection's own, and not its elements'.
+func (v value) handles(method string) bool { return v.many && isLibraryMethod(method) }
+
 // tracer follows the types behind one call.
 type tracer struct {
 	*Source
@@ -100,7 +103,7 @@ func (s *Source) typedMethods(p place, u use, number int) (methods []index.Ref, 
 		return nil, false
 	}
 	for receiver, call := range s.receivers(p, u, number) {
-		if receiver.many && isLibraryMethod(u.name) {
+		if receiver.handles(u.name) {
 			told = true
 		} else {
 			methods = append(methods, s.fitting(s.methodsOf(receiver.of, u.name), call)...)
@@ -114,7 +117,7 @@ func (s *Source) callsRemoved(p place, u use, number int, method index.Ref) bool
 	for receiver := range s.receivers(p, u, number) {
 		for _, kind := range s.lineage(receiver.of) {
 			if kind.Name == outline.Unqualified(method.Owner) && path.Dir(kind.Path) == path.Dir(method.Path) {
-				return !receiver.many || !isLibraryMethod(u.name)
+				return !receiver.handles(u.name)
 			}
 			if len(s.ownMethods(kind, u.name)) > 0 {
 				break
@@ -206,7 +209,7 @@ var passThrough = strings.Fields("new clone await unwrap expect lock borrow borr
 
 // member follows a field or a method's result.
 func (t *tracer) member(owner value, name string) value {
-	if owner.many && isLibraryMethod(name) {
+	if owner.handles(name) {
 		return value{of: owner.of}
 	}
 	for _, kind := range t.lineage(owner.of) {

@@ -124,9 +124,10 @@ func (s *Source) ranked(p place, edit Edit, uses []use, weights, lines map[use]i
 	var refs []index.Ref
 	ranks := map[*outline.Decl]int{}
 	for _, u := range uses {
-		meant, likelihood := s.resolve(p, u)
-		if methods, told := s.typedMethods(p, u, lines[u]); told {
-			meant, likelihood = methods[max(len(methods)-maxAmbiguous, 0):], named // stubs of overloads come first
+		methods, told := s.typedMethods(p, u, lines[u])
+		meant, likelihood := methods[max(len(methods)-maxAmbiguous, 0):], named // stubs of overloads come first
+		if !told {
+			meant, likelihood = s.resolve(p, u)
 		}
 		switch common := isLibraryMethod(u.name); {
 		case len(meant) == 0, len(meant) > maxAmbiguous, common && likelihood < hinted:
