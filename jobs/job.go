@@ -61,12 +61,12 @@ type item struct {
 	left error
 }
 
-// outlined returns the changed files that have an outline and are not fixtures,
+// outlined returns the changed files that were parsed and are not fixtures,
 // which are often wrong on purpose.
 func outlined(source *evidence.Source) []*index.File {
 	var files []*index.File
 	for _, file := range source.Files {
-		if file.Outline != nil && !outline.IsFixture(file.Path) {
+		if file.Outline.Parsed() && !outline.IsFixture(file.Path) {
 			files = append(files, file)
 		}
 	}

@@ -42,6 +42,19 @@ var pools = map[string]gittest.Files{
 		"lib/pool.cc": "void Pool::reset(int n) {\n  drain(n);\n}\n",
 		"lib/door.cc": "class Door {\n  void reset(int n) {\n    unrelated();\n  }\n};\n",
 	},
+	".cs": {
+		"lib/Pool.cs": "namespace Lib;\n\npublic class Pool\n{\n    public void reset(int n, bool hard = false)\n    {\n        drain(n);\n    }\n\n    public void reset(int n, int m, bool hard = false)\n    {\n        count++;\n        count++;\n        unrelated();\n    }\n}\n",
+		"lib/Door.cs": "namespace Lib;\n\npublic class Door\n{\n    public void reset(int n)\n    {\n        unrelated();\n    }\n}\n",
+	},
+	".swift": {
+		"lib/Pool.swift":     "class Pool {\n}\n",
+		"lib/Pool+Use.swift": "extension Pool {\n    func reset(_ n: Int) {\n        drain(n)\n    }\n}\n",
+		"lib/Door.swift":     "class Door {\n    func reset(_ n: Int) {\n        unrelated()\n    }\n}\n",
+	},
+	".dart": {
+		"lib/pool.dart": "class Pool {\n  void reset(int n) {\n    drain(n);\n  }\n}\n",
+		"lib/door.dart": "class Door {\n  void reset(int n) {\n    unrelated();\n  }\n}\n",
+	},
 	".php": {
 		"lib/Pool.php": "<?php\nclass Pool {\n  function reset($n) {\n    drain(n);\n  }\n}\n",
 		"lib/Door.php": "<?php\nclass Door {\n  function reset($n) {\n    unrelated();\n  }\n}\n",
@@ -78,6 +91,13 @@ func TestWrittenTypesTellWhoseMethodIsCalled(t *testing.T) {
 		"lib/result.rs":    "fn run() {\n    let x = Pool::open()?;\n    x.reset(41);\n}\n",
 		"lib/locked.rs":    "struct App {\n    x: Arc<Mutex<Pool>>,\n}\n\nimpl App {\n    fn run(&self) {\n        self.x.lock().unwrap().reset(41);\n    }\n}\n",
 		"lib/field.cc":     "class App {\n  void run() {\n    x_->reset(41);\n  }\n  Pool* x_;\n};\n",
+		"lib/guarded.cc":   "class App {\n  void run() {\n    x_.reset(41);\n  }\n  Pool x_ GUARDED_BY(mutex_);\n};\n",
+		"app/distant.cc":   "#include \"all.h\"\n\nvoid run(Pool* x) {\n  x->reset(41);\n}\n",
+		"app/Field.cs":     "using Lib;\n\nclass Field\n{\n    private readonly Pool? _x;\n\n    void Run()\n    {\n        _x?.reset(41);\n    }\n}\n",
+		"lib/sub/Loop.cs":  "class Loop\n{\n    void Run(List<Pool> all)\n    {\n        foreach (var x in all)\n            x.reset(41);\n    }\n}\n",
+		"lib/Heir.cs":      "class Heir : Pool\n{\n    public new void reset(int n) => base.reset(41);\n}\n",
+		"app/Field.swift":  "struct Field {\n    let x: Pool\n\n    func run() {\n        x.reset(41)\n    }\n}\n",
+		"app/field.dart":   "import '../lib/pool.dart';\n\nvoid run(Pool x) {\n  x.reset(41);\n}\n",
 		"lib/Field.php":    "<?php\nclass Field {\n  private Pool $x;\n\n  function run() {\n    $this->x->reset(41);\n  }\n}\n",
 		"lib/field.rb":     "class App\n  def initialize\n    @x = Pool.new\n  end\n\n  def run\n    @x.reset(41)\n  end\nend\n",
 	} {
@@ -164,4 +184,39 @@ func TestTypesThatReferToEachOtherEnd(t *testing.T) {
 		"a.py": "class A(B):\n    def __init__(self):\n        self.x = self.y\n        self.y = self.x\n\n    def run(self):\n        self.x.reset(41)\n",
 		"b.py": "class B(A):\n    pass\n\nclass C:\n    def reset(self, n):\n        pass\n",
 	}, "a.py", "41", "42").wantShown([]string{"reset(42)"}, nil)
+}
+
+func TestACFunctionIsFoundWhereEachPlatformDefinesIt(t *testing.T) {
+	files := gittest.Files{
+		"src/unix/udp.c":  "int udp_close(int n) {\n  drain(n);\n}\n",
+		"src/win/udp.c":   "int udp_close(int n) {\n  other(n);\n}\n",
+		"src/test_log.c":  "static int udp_close(int n) {\n  unrelated();\n}\n",
+		"src/common.h":    "int udp_close(int unrelated,\n  int m);\n",
+		"src/common.c":    "void stop(void) {\n  udp_close(41);\n}\n",
+		"src/unix/core.c": "void finish(void) {\n  udp_close(51);\n}\n",
+	}
+	t.Run("changed", func(t *testing.T) {
+		edited(t, files, "src/unix/udp.c", "drain", "empty").wantShown([]string{"(41)", "(51)"}, []string{"unrelated"})
+	})
+	t.Run("called from above", func(t *testing.T) {
+		edited(t, files, "src/common.c", "41", "42").wantShown([]string{"drain(n)", "other(n)"}, []string{"unrelated"})
+	})
+	t.Run("called from one folder", func(t *testing.T) {
+		edited(t, files, "src/unix/core.c", "51", "52").wantShown([]string{"drain(n)"}, []string{"other(n)"})
+	})
+}
+
+func TestARenamedFunctionIsShownWithCallsBeforeImports(t *testing.T) {
+	files := gittest.Files{"rows.py": "def parse_row(text):\n    return text\n", "idle.py": "from rows import parse_row  # idle\n"}
+	for i := range 20 {
+		files[fmt.Sprintf("run%d.py", i)] = "from rows import parse_row\n" + strings.Repeat("\n", 12) + "def run():\n    parse_row(41)\n"
+	}
+	edited(t, files, "rows.py", "parse_row", "read_row").wantShown([]string{"parse_row(41)", "# idle"}, nil)
+}
+
+func TestAnArraysMethodIsNotTheProjectsFunction(t *testing.T) {
+	edited(t, gittest.Files{
+		"lib/find.js": "export function findIndex(list) {\n  drain(list);\n}\n",
+		"app/run.js":  "function run(rows) {\n  rows.findIndex(unrelated);\n}\n",
+	}, "lib/find.js", "drain", "empty").wantShown(nil, []string{"unrelated"})
 }

@@ -81,7 +81,7 @@ var errNotStored = errors.New("no answer is stored")
 // Run reviews a change with every enabled job. When ctx ends it returns what has
 // arrived, and names what was left.
 func Run(ctx context.Context, change *index.Change, options Options) Outcome {
-	r := &run{Options: options, source: evidence.Of(change, options.Exclude), budget: newBudget(options.Budget)}
+	r := &run{Options: options, source: evidence.Of(change.WithSketches(), options.Exclude), budget: newBudget(options.Budget)}
 	if r.Deep && !r.Provider.CallsTools() {
 		r.Deep = false
 		r.Notice("--deep has no effect: " + r.Provider.Identities()[0].Provider + " cannot call tools")
@@ -113,7 +113,7 @@ func Run(ctx context.Context, change *index.Change, options Options) Outcome {
 // Packets returns the requests that a first review of the change would send.
 // It needs no provider, and the result names any job that could not be planned.
 func Packets(change *index.Change, options Options) ([]report.Ask, report.Result) {
-	r := &run{Options: options, source: evidence.Of(change, options.Exclude)}
+	r := &run{Options: options, source: evidence.Of(change.WithSketches(), options.Exclude)}
 	var asks []report.Ask
 	for _, planned := range r.plans() {
 		for _, p := range pack(planned.job, planned.items) {

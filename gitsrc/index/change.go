@@ -42,19 +42,12 @@ type File struct {
 // Describe outlines a change and its parts.
 func (l *Library) Describe(change *gitsrc.Change) *Change {
 	described := &Change{Change: change, Library: l, Before: l.Index(change.Old), After: l.Index(change.New)}
-	var sides []gitsrc.Entry
 	for _, file := range change.Files {
 		if file.Skipped == "" {
 			described.Files = append(described.Files, &File{File: file})
-			sides = append(sides, file.Old.Entry, file.New.Entry)
 		}
 	}
-	outlines := l.outlinesOf(sides)
-	for i, file := range described.Files {
-		file.OldOutline, file.Outline = outlines[2*i].Outline, outlines[2*i+1].Outline
-		file.compareDecls()
-	}
-	described.forgetMoves()
+	l.outlineFiles(described.Files, false)
 	for _, part := range change.Parts {
 		if part == change {
 			described.Parts = append(described.Parts, described)
@@ -64,6 +57,34 @@ func (l *Library) Describe(change *gitsrc.Change) *Change {
 		}
 	}
 	return described
+}
+
+// WithSketches returns the change as model jobs see it: a file with no parser,
+// in it or in its trees, has a sketch for an outline. No check may rest on one.
+func (c *Change) WithSketches() *Change {
+	sketched := &Change{Change: c.Change, Library: c.Library, Files: slices.Clone(c.Files), Before: c.Before.withSketches(), After: c.After.withSketches(), Parts: c.Parts}
+	var unparsed []*File
+	for i, file := range c.Files {
+		if file.Outline == nil && file.OldOutline == nil {
+			sketched.Files[i] = &File{File: file.File}
+			unparsed = append(unparsed, sketched.Files[i])
+		}
+	}
+	c.Library.outlineFiles(unparsed, true)
+	return sketched
+}
+
+func (l *Library) outlineFiles(files []*File, sketches bool) {
+	var sides []gitsrc.Entry
+	for _, file := range files {
+		sides = append(sides, file.Old.Entry, file.New.Entry)
+	}
+	outlines := l.outlinesOf(sides, sketches)
+	for i, file := range files {
+		file.OldOutline, file.Outline = outlines[2*i].Outline, outlines[2*i+1].Outline
+		file.compareDecls()
+	}
+	forgetMoves(files)
 }
 
 // File returns the reviewed file at a path, or nil.
@@ -137,14 +158,14 @@ func countSymbols(o *outline.Outline) map[string]int {
 	return counts
 }
 
-func (c *Change) forgetMoves() {
+func forgetMoves(files []*File) {
 	removed := map[string]int{}
-	for _, file := range c.Files {
+	for _, file := range files {
 		for _, decl := range file.Removed {
 			removed[decl.Symbol()]++
 		}
 	}
-	for _, file := range c.Files {
+	for _, file := range files {
 		file.Declared = slices.DeleteFunc(file.Declared, func(decl *outline.Decl) bool {
 			removed[decl.Symbol()]--
 			return removed[decl.Symbol()] >= 0

@@ -23,6 +23,8 @@ type Index struct {
 
 	library *Library
 	view    func() *view
+	// sketches lets a file with no parser have its sketch for an outline.
+	sketches bool
 }
 
 // view is a snapshot and what differs from it.
@@ -55,6 +57,12 @@ func (l *Library) Index(tree *gitsrc.Tree) *Index {
 		return v
 	})
 	return x
+}
+
+func (x *Index) withSketches() *Index {
+	sketched := *x
+	sketched.sketches = true
+	return &sketched
 }
 
 func (l *Library) viewOf(tree *gitsrc.Tree) (*view, error) {
@@ -105,7 +113,13 @@ func (x *Index) Naming(word string) []string { return x.holding(termOf(namesWith
 
 // Declaring returns the files that declare the bare name. It loads no outline,
 // so use it to choose among the files of a name that may be common.
-func (x *Index) Declaring(name string) []string { return x.holding(termOf(declares, name)) }
+func (x *Index) Declaring(name string) []string {
+	files := x.holding(termOf(declares, name))
+	if x.sketches {
+		files = append(files, x.holding(termOf(sketches, name))...)
+	}
+	return files
+}
 
 // Valued returns the constants and variables that are set to the literal.
 func (x *Index) Valued(literal string) []Ref {
@@ -147,7 +161,7 @@ func (x *Index) Outlines(files []string) []*outline.Outline {
 		x.library.fail(err)
 	}
 	outlines := make([]*outline.Outline, len(files))
-	for i, found := range x.library.outlinesOf(entries) {
+	for i, found := range x.library.outlinesOf(entries, x.sketches) {
 		if !found.Generated {
 			outlines[i] = found.Outline
 		}

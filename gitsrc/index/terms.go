@@ -23,6 +23,7 @@ const (
 	namesWith
 	hasValue
 	hasShape
+	sketches
 )
 
 const termBytes = 4
@@ -72,6 +73,10 @@ func termsOf(text string, o *outline.Outline) termSet {
 	}
 	for i := 0; o != nil && i < len(o.Decls); i++ {
 		decl := &o.Decls[i]
+		if o.Sketch {
+			add(sketches, decl.Name)
+			continue
+		}
 		add(declares, decl.Name)
 		for _, word := range outline.Words(decl.Name) {
 			add(namesWith, word)

@@ -27,6 +27,8 @@ type Outline struct {
 	Damaged bool
 	// Abandoned, if set, says why no declaration is known.
 	Abandoned string
+	// Sketch says that it is a guess from the file's layout, with only names and lines.
+	Sketch bool
 }
 
 // Kind is the sort of thing that a declaration names.
@@ -151,6 +153,9 @@ func (o *Outline) At(line int) *Decl {
 	}
 	return innermost
 }
+
+// Parsed reports whether a parser made the outline, which may be nil.
+func (o *Outline) Parsed() bool { return o != nil && !o.Sketch }
 
 // SymbolAt returns the symbol of the declaration At line, or "".
 func (o *Outline) SymbolAt(line int) string {

@@ -37,11 +37,11 @@ func WhyUnparsed(file string) string {
 func CanParse(file string) bool { return parserOf(file) != nil }
 
 // Variant is all that Parse takes from a file's path, so that two files with
-// the same text and Variant have the same outline. It is empty if there is no
-// parser for the file.
+// the same text and Variant have the same outline. It is empty if the file is
+// not source code.
 func Variant(file string) string {
 	switch {
-	case !CanParse(file):
+	case Language(file) == "":
 		return ""
 	case IsTest(file):
 		return grammarOf(file) + "/test"
@@ -56,13 +56,19 @@ func grammarOf(file string) string {
 	return Language(file)
 }
 
-// Parse outlines the decoded text of file, or returns nil if there is no parser
-// for it. After a syntax error it returns what could be read. It is safe for
-// concurrent use.
+// Parse outlines the decoded text of a source file, or sketches it if there is no
+// parser. It returns nil for other files. After a syntax error it returns what
+// could be read. It is safe for concurrent use.
 func Parse(file, text string) *Outline {
 	parse := parserOf(file)
-	if parse == nil {
+	switch {
+	case parse != nil:
+	case Language(file) == "":
 		return nil
+	case IsComponent(file) && TreeSitter:
+		parse = sketchComponent
+	default:
+		parse = sketch
 	}
 	b := newBuilder(file, text)
 	parse(b)

@@ -9,10 +9,12 @@ import (
 	"pgregory.net/rapid"
 )
 
-var samples = []struct {
+type sample struct {
 	path, text string
 	want       []string
-}{
+}
+
+var samples = []sample{
 	{"a.py", "LIMIT = 3\n# Why.\n@cached\nclass A:\n    def run(self):\n        def inner(): pass\n",
 		[]string{"const LIMIT 1:1-1 3", "type A 2:3-6", "method A.run 5:5-6"}},
 	{"test_a.py", "def test_a():\n    pass\ndef helper(): pass\n", []string{"test test_a 1:1-2", "func helper 3:3-3"}},
@@ -40,7 +42,7 @@ func TestDeclarations(t *testing.T) {
 	for _, sample := range samples {
 		got := Parse(sample.path, sample.text)
 		if !CanParse(sample.path) {
-			if TreeSitter || got != nil || !strings.Contains(WhyUnparsed(sample.path), "cgo") {
+			if TreeSitter || got.Parsed() || !strings.Contains(WhyUnparsed(sample.path), "cgo") {
 				t.Errorf("%s: no parser: %s", sample.path, WhyUnparsed(sample.path))
 			}
 		} else if !slices.Equal(summary(got), sample.want) {
@@ -69,7 +71,7 @@ func checkSound(t interface{ Fatalf(string, ...any) }, path, text string) {
 
 func TestBrokenFilesGiveSoundOutlines(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		for _, sample := range samples {
+		for _, sample := range slices.Concat(samples, sketches) {
 			from := rapid.IntRange(0, len(sample.text)).Draw(t, "from")
 			to := rapid.IntRange(from, len(sample.text)).Draw(t, "to")
 			junk := rapid.SampledFrom([]string{"", "(", "}", "/*", "\"", "\n", "'''", "#", "\\", "\r", "\x00"}).Draw(t, "junk")
@@ -79,6 +81,7 @@ func TestBrokenFilesGiveSoundOutlines(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
+	samples := slices.Concat(samples, sketches)
 	for i, sample := range samples {
 		f.Add(uint8(i), sample.text)
 	}

@@ -193,14 +193,18 @@ func (s *Source) usersIn(p place, target subject) []Excerpt {
 	}
 	lines := s.Lines(s.After, p.path)
 	functions := functionsByLine(p.outline, len(lines))
-	var users []Excerpt
+	var users, imports []Excerpt
 	wordsFrom := 0
 	for number := 1; number <= len(lines) && len(users) < maxCallers; number++ {
 		if !strings.Contains(lines[number-1], name) || isComment(p.outline, number, lines[number-1]) {
 			continue
 		}
 		function, around := functions[number], p.outline.At(number)
-		if around != nil && (around.Name == target.Name && around.Line == number || number < around.Start || !target.gone && s.touches(p.path, around)) {
+		line := lines[number-1]
+		if around != nil && around.Name == target.Name && around.Line == number { // a namesake may pass the call on
+			_, line, _ = strings.Cut(line, target.Name)
+		}
+		if !strings.Contains(line, name) || around != nil && (number < around.Start || !target.gone && s.touches(p.path, around)) {
 			continue
 		}
 		if target.built && around != nil && around.Line == number { // an heir's heading
@@ -211,19 +215,26 @@ func (s *Source) usersIn(p place, target subject) []Excerpt {
 		first, last := number, number
 		if p.owner = ""; function != nil {
 			first, last, p.owner = function.Start, function.End, function.Owner
-		} else if !target.gone && onlyNames(p.path, lines[number-1]) {
-			continue
+		}
+		found := &users
+		if function == nil && onlyNames(p.path, line) {
+			if found = &imports; !target.gone || len(imports) > 0 {
+				continue
+			}
 		}
 		if first != wordsFrom {
 			p.words, wordsFrom = wordsIn(lines[first-1:last]), first
 		}
-		if alias != "" && !usesBare(lines[number-1], alias) || alias == "" && !s.means(p, lines[number-1], number, target) {
+		if alias != "" && !usesBare(line, alias) || alias == "" && !s.means(p, line, number, target) {
 			continue
 		}
 		if at := target.affects(name, lines, number, last); at > 0 {
-			users = append(users, callSite(p.path, lines, function, slices.Compact([]int{number, at}), name, "uses "+title))
+			*found = append(*found, callSite(p.path, lines, function, slices.Compact([]int{number, at}), name, "uses "+title))
 		}
 		number = last
+	}
+	if len(users) == 0 { // to import what is gone is a fault too
+		return imports
 	}
 	return users
 }
@@ -237,8 +248,10 @@ func onlyNames(file, line string) bool {
 		return false
 	case isImport(line):
 		return true
-	case outline.Family(file) == "c" && strings.HasSuffix(words[len(words)-1], ";"):
-		return !strings.Contains(line, "=")
+	case outline.Family(file) == "c" && strings.ContainsAny(line, "(;") && words[0] != "#define":
+		// In a function that the parser lost, a call has no type before it.
+		head, _, _ := strings.Cut(line, "(")
+		return !strings.ContainsAny(line, "={") && len(strings.Fields(head)) > 1 && words[0] != "return"
 	}
 	return (len(words) == 1 || words[0] == "export" || len(words) == 3 && words[1] == "as") && !strings.ContainsAny(line, "(=<")
 }
@@ -271,8 +284,8 @@ func (s *Source) means(p place, line string, number int, target subject) bool {
 		} else if told {
 			continue
 		}
-		namesakes := len(s.candidates(p, u.name))
-		unique := namesakes == 0 || namesakes == 1 && !target.gone
+		namesakes := s.candidates(p, u.name)
+		unique := len(namesakes) == 0 || isOneName(namesakes) && !target.gone
 		likelihood := p.likelihood(u, target.Ref, unique)
 		_, best := s.resolve(p, u)
 		// A missed caller costs more than a needless one, so a method that

@@ -9,14 +9,10 @@ import (
 	"review/textdiff"
 )
 
-// A single-file component has no outline, and is used by a tag with its file's
+// A single-file component is used by a tag with its file's
 // name. What the two sides share is its props and events.
 
 const maxPropsLines = 30
-
-func isComponent(file string) bool {
-	return slices.Contains([]string{"vue", "svelte", "astro"}, outline.Language(file))
-}
 
 func declaresProps(line string) bool {
 	return textdiff.HoldsAny(line, "props:", "emits:", "defineprops", "defineemits", "$props(", "astro.props", "interface props", "export let ")
@@ -35,7 +31,7 @@ func opensTag(line, file string) bool {
 
 // parents returns the unchanged tags that use a component whose props an edit changes.
 func (s *Source) parents(edit Edit) (tags []Excerpt) {
-	if !isComponent(edit.Path) || edit.File.Created() || !slices.ContainsFunc(edit.Lines, func(line Line) bool { return declaresProps(line.Text) }) {
+	if !outline.IsComponent(edit.Path) || edit.File.Created() || !slices.ContainsFunc(edit.Lines, func(line Line) bool { return declaresProps(line.Text) }) {
 		return nil
 	}
 	name := moduleOf(edit.Path)
@@ -51,7 +47,7 @@ func (s *Source) parents(edit Edit) (tags []Excerpt) {
 
 // children returns the props of the imported components whose tags an edit changes.
 func (s *Source) children(edit Edit) (props []Excerpt) {
-	if !isComponent(edit.Path) {
+	if !outline.IsComponent(edit.Path) {
 		return nil
 	}
 	var near []string
@@ -62,7 +58,7 @@ func (s *Source) children(edit Edit) (props []Excerpt) {
 	}
 	for _, line := range s.side(&edit.File.New) {
 		quoted := strings.FieldsFunc(line, func(r rune) bool { return r == '"' || r == '\'' })
-		if len(quoted) < 2 || !isImport(line) || !isComponent(quoted[1]) || !slices.ContainsFunc(near, func(line string) bool { return opensTag(line, quoted[1]) }) {
+		if len(quoted) < 2 || !isImport(line) || !outline.IsComponent(quoted[1]) || !slices.ContainsFunc(near, func(line string) bool { return opensTag(line, quoted[1]) }) {
 			continue
 		}
 		file, lines := s.imported(edit.Path, quoted[1])

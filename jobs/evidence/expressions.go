@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"iter"
+	"math"
 	"slices"
 	"strings"
 
@@ -124,6 +125,29 @@ func countArguments(code string) (count int) {
 		list = list[min(len(upTo(list, ","))+1, len(list)):]
 	}
 	return count
+}
+
+// arity returns how many arguments the signature after a function's name may take.
+func arity(signature string) (fewest, most int) {
+	_, parameters, _ := strings.Cut(withoutBrackets(upTo(signature, "{", ";", "=>"), ">"), "(")
+	parameters = upTo(parameters)
+	if most = countArguments("(" + parameters); extendedType(signature) != "" {
+		most--
+	}
+	fewest = most - strings.Count(parameters, "=")
+	if strings.Contains(parameters, "...") || strings.Contains(parameters, "params ") || strings.Contains(parameters, "vararg ") {
+		return fewest - 1, math.MaxInt
+	}
+	return fewest, most
+}
+
+// extendedType returns the parameter that a C# extension method is called on, or "".
+func extendedType(signature string) string {
+	_, parameters, _ := strings.Cut(signature, "(")
+	if first, extends := strings.CutPrefix(strings.TrimSpace(parameters), "this "); extends {
+		return upTo(first, ",")
+	}
+	return ""
 }
 
 // opensArguments reports whether the code after a name calls it, with or without type arguments.

@@ -71,7 +71,7 @@ func (e Edit) retired() []string {
 func (e Edit) isKey(before, name, after string) bool {
 	inString := strings.Count(before, `"`)%2 == 1 || strings.Count(before, "'")%2 == 1 || strings.Count(before, "`")%2 == 1
 	isProperty := strings.HasSuffix(before, ".") || strings.HasSuffix(before, "@") || strings.HasPrefix(strings.TrimPrefix(after, "?"), ":")
-	return len(outline.Words(name)) > 1 && (e.File.Outline == nil || inString || isProperty && outline.Language(e.Path) != "go")
+	return len(outline.Words(name)) > 1 && (!e.File.Outline.Parsed() || inString || isProperty && outline.Language(e.Path) != "go")
 }
 
 // keyEnd returns where a whole name first ends in a text, or 0.

@@ -23,21 +23,25 @@ func (s *Source) methodsOf(kind index.Ref, name string) []index.Ref {
 }
 
 func (s *Source) ownMethods(kind index.Ref, name string) []index.Ref {
-	isMethod := func(decl *outline.Decl) bool {
-		return decl.Name == name && decl.IsFunc() && outline.Unqualified(decl.Owner) == kind.Name
+	family := outline.Family(kind.Path)
+	methodsIn := func(files ...string) []index.Ref {
+		named := s.After.Decls(files, func(decl *outline.Decl) bool { return decl.Name == name && decl.IsFunc() })
+		return slices.DeleteFunc(named, func(ref index.Ref) bool {
+			return outline.Unqualified(ref.Owner) != kind.Name && (family != "csharp" || !outline.Mentions(extendedType(s.signature(ref)), kind.Name))
+		})
 	}
-	methods, family := s.After.Decls([]string{kind.Path}, isMethod), outline.Family(kind.Path)
-	if slices.ContainsFunc(methods, hasBody) || family != "go" && family != "rust" && family != "c" {
+	methods := methodsIn(kind.Path)
+	if slices.ContainsFunc(methods, hasBody) || !slices.Contains([]string{"go", "rust", "c", "csharp", "swift"}, family) {
 		return methods
 	}
 	// These languages may define a method away from its type.
 	mentioning := s.After.Mentioning(kind.Name)
-	return s.After.Decls(nearest(s.After.Declaring(name), maxDeclaringFiles, func(file string) int {
+	return methodsIn(nearest(s.After.Declaring(name), maxDeclaringFiles, func(file string) int {
 		if _, ok := slices.BinarySearch(mentioning, file); !ok || family == "go" && path.Dir(file) != path.Dir(kind.Path) {
 			return foreign
 		}
 		return place{path: kind.Path, outline: kind.Outline}.nearness(file)
-	}), isMethod)
+	})...)
 }
 
 // lineage returns a type and then its ancestors, the nearest first.

@@ -10,18 +10,17 @@ import (
 )
 
 // looseRuns groups the changes outside the outline's functions. In source, context
-// takes in the statement around a change, such as a route with its handler or a
-// method that no parser found, and stops at a blank line after that, so that
-// edits elsewhere leave it unchanged.
+// takes in the statement around a change, such as a route with its handler, and
+// stops at a blank line after that, so that edits elsewhere leave it unchanged.
 func looseRuns(file *index.File, rows []row) [][]row {
 	changed := func(r row) bool { return r.function == nil && r.changed() }
 	around, nearby := make([]bool, len(rows)), make([]bool, len(rows))
 	if outline.Language(file.Path) != "" {
-		between := betweenStatements(rows, file.Outline == nil)
+		between := betweenStatements(rows)
 		around = nearChanges(rows, nearInCode, func(at int) bool { return rows[at].function == nil && !between[at] }, changed)
 	}
-	if file.Outline == nil {
-		nearby = nearChanges(rows, nearInFile, func(int) bool { return true }, changed)
+	if !file.Outline.Parsed() {
+		nearby = nearChanges(rows, nearInFile, func(at int) bool { return rows[at].function == nil }, changed)
 	}
 	var runs [][]row
 	inRun := false
@@ -37,22 +36,15 @@ func looseRuns(file *index.File, rows []row) [][]row {
 	return runs
 }
 
-// memberOpenings begin a class's members, and no statement, in most languages
-// that have no parser.
-var memberOpenings = []string{"///", "/**", "@", "public ", "private ", "protected ", "internal ", "static ", "override ", "func ", "function ", "def "}
-
-// betweenStatements marks the old blank lines that come before a line at the
-// margin or, if members are unparsed, before one of them.
-func betweenStatements(rows []row, unparsed bool) []bool {
+// betweenStatements marks the old blank lines that come before a line at the margin.
+func betweenStatements(rows []row) []bool {
 	between, opens := make([]bool, len(rows)), true
 	for at, r := range slices.Backward(rows) {
-		text := strings.TrimSpace(r.Text)
-		if text == "" {
+		if strings.TrimSpace(r.Text) == "" {
 			between[at] = r.Mark == Kept && opens
-			continue
+		} else {
+			opens = textdiff.Indent(r.Text) == 0
 		}
-		opens = textdiff.Indent(r.Text) == 0 ||
-			unparsed && slices.ContainsFunc(memberOpenings, func(opening string) bool { return strings.HasPrefix(text, opening) })
 	}
 	return between
 }

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"iter"
 	"path"
 	"slices"
@@ -134,9 +135,8 @@ func (s *Source) fitting(overloads []index.Ref, call string) []index.Ref {
 	}
 	given := countArguments(call)
 	fit := slices.DeleteFunc(slices.Clone(overloads), func(method index.Ref) bool {
-		_, signature, _ := strings.Cut(s.siteOf(method).statement(), method.Name)
-		parameters := withoutBrackets(upTo(signature, "{", ";"), ">")
-		return countArguments(parameters) != given && !strings.Contains(parameters, "...") && !strings.Contains(parameters, "=")
+		fewest, most := arity(s.signature(method))
+		return given < fewest || given > most
 	})
 	if len(fit) == 0 {
 		return overloads
@@ -144,8 +144,21 @@ func (s *Source) fitting(overloads []index.Ref, call string) []index.Ref {
 	return fit
 }
 
+// signature returns the code after a function's name.
+func (s *Source) signature(function index.Ref) string {
+	for _, after := range around(s.siteOf(function).statement(), function.Name) {
+		if opensArguments(strings.TrimSpace(after)) {
+			return after
+		}
+	}
+	return ""
+}
+
+// parentNames are the words for super.
+var parentNames = map[string]string{"php": "parent", "csharp": "base"}
+
 func hasImplicitSelf(file string) bool {
-	return slices.Contains([]string{"java", "c", "ruby"}, outline.Family(file))
+	return slices.Contains([]string{"java", "c", "ruby", "csharp", "swift", "dart", "solidity"}, outline.Family(file))
 }
 
 func (s *Source) self(at site) value {
@@ -175,7 +188,7 @@ func (t *tracer) linked(at site, before string, link use) value {
 		if link.qualifier == "" {
 			return value{}
 		}
-	case link.name == "super" || link.name == "parent" && outline.Language(at.path) == "php":
+	case link.name == cmp.Or(parentNames[outline.Language(at.path)], "super"):
 		if self := t.self(at); self.known() && len(t.supertypes(self.of)) > 0 {
 			return value{of: t.supertypes(self.of)[0]}
 		}

@@ -76,10 +76,10 @@ type place struct {
 }
 
 // authored returns the files with their outlines, in one read of the cache. It
-// leaves out the generated ones, which have a parser and yet no outline.
+// leaves out the generated ones, which are source code and yet have no outline.
 func (s *Source) authored(files []string) (places []place) {
 	for i, o := range s.After.Outlines(files) {
-		if o != nil || !outline.CanParse(files[i]) {
+		if o != nil || outline.Language(files[i]) == "" {
 			places = append(places, place{path: files[i], outline: o})
 		}
 	}
@@ -103,7 +103,7 @@ func (p place) nearness(file string) int {
 		return foreign
 	case p.imports(file):
 		return imported
-	case path.Dir(file) == path.Dir(p.path):
+	case path.Dir(file) == path.Dir(p.path), outline.Language(file) == "swift": // whose files import no sibling
 		return sameFolder
 	}
 	return distant
@@ -112,7 +112,7 @@ func (p place) nearness(file string) int {
 // moduleOf is the name that importers know a file by.
 func moduleOf(file string) string {
 	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
-	if outline.Language(file) == "go" || slices.Contains([]string{"index", "__init__", "mod", "lib"}, stem) {
+	if outline.Language(file) == "go" || slices.Contains([]string{"index", "__init__", "mod", "lib", "init"}, stem) {
 		return path.Base(path.Dir(file))
 	}
 	return stem
@@ -124,6 +124,13 @@ func (p place) imports(file string) bool {
 	}
 	if outline.Language(file) == "go" {
 		return slices.ContainsFunc(p.outline.Imports, func(name string) bool { return p.leadsTo(name, file) })
+	}
+	if outline.Language(file) == "csharp" { // a namespace is named after its folder, and sees those above it
+		folder := path.Dir(file)
+		return strings.HasPrefix(path.Dir(p.path), folder+"/") || path.Dir(p.path) == folder ||
+			slices.ContainsFunc(p.outline.Imports, func(name string) bool {
+				return strings.EqualFold(outline.Unqualified(name), outline.Unqualified(path.Base(folder)))
+			})
 	}
 	module := moduleOf(file)
 	return slices.ContainsFunc(p.outline.Imports, func(name string) bool {
@@ -139,10 +146,10 @@ func hasPart(imported, name string) bool {
 	return strings.Contains(imported, name) && slices.Contains(strings.FieldsFunc(imported, func(r rune) bool { return r != '-' && !outline.IsIdentifierRune(r) }), name)
 }
 
-// likeLocal reports whether u is written as a local variable is. In Go and Ruby
+// likeLocal reports whether u is written as a local variable is. In some languages
 // much else is too.
 func (p place) likeLocal(u use) bool {
-	return u.qualifier == "" && !u.called && unicode.IsLower(rune(u.name[0])) && !slices.Contains([]string{"go", "ruby"}, outline.Language(p.path))
+	return u.qualifier == "" && !u.called && unicode.IsLower(rune(u.name[0])) && !slices.Contains([]string{"go", "ruby", "shell", "perl"}, outline.Language(p.path))
 }
 
 // How much a use tells of its declaration: it names the owner, or the owner is
@@ -159,6 +166,12 @@ func (p place) likelihood(u use, ref index.Ref, unique bool) int {
 	switch {
 	case near == foreign, !u.called && constructed(ref.Path, ref.Decl) == u.name: // a class, and not its constructor
 		return 0
+	case near < sameFile && u.qualifier == "" && isLinked(ref) && (u.called || len(outline.Words(u.name)) > 1 && ref.IsFunc()):
+		// Includes tell nothing, and each platform's folder may define it.
+		if path.Dir(ref.Path) == path.Dir(p.path) {
+			return hinted + sameFolder
+		}
+		return hinted + distant
 	case near < imported && (ref.Owner == "" || ref.Owner != p.owner) && p.likeLocal(u):
 		return 0
 	case ref.Kind == outline.Type && ref.Name == p.owner && near == sameFile && !u.called:
@@ -172,7 +185,7 @@ func (p place) likelihood(u use, ref index.Ref, unique bool) int {
 		if !isGo && strings.EqualFold(u.qualifier, moduleOf(ref.Path)) || isGo && u.qualifier == ref.Outline.Package || p.namesModule(u.qualifier, ref) {
 			return named + near
 		}
-		if telling && (!isGo || near == imported) {
+		if telling && !isLibraryMethod(u.name) && (!isGo || near == imported) {
 			return near
 		}
 	case u.qualifier == "":
@@ -193,7 +206,12 @@ func (p place) likelihood(u use, ref index.Ref, unique bool) int {
 	return 0
 }
 
-var constructorNames = map[string]string{"python": "__init__", "javascript": "constructor", "ruby": "initialize", "php": "__construct"}
+// isLinked reports whether a declaration is one that any C file may name.
+func isLinked(ref index.Ref) bool {
+	return outline.Family(ref.Path) == "c" && ref.Owner == "" && ref.Kind != outline.Type && (ref.Exported || strings.HasPrefix(path.Ext(ref.Path), ".h"))
+}
+
+var constructorNames = map[string]string{"python": "__init__", "javascript": "constructor", "ruby": "initialize", "php": "__construct", "swift": "init", "solidity": "constructor"}
 
 // constructed returns the class that a file's declaration is a constructor of, or "".
 func constructed(file string, decl *outline.Decl) string {
@@ -251,7 +269,12 @@ func (s *Source) resolve(p place, u use) ([]index.Ref, int) {
 			}
 		}
 	}
-	return p.likeliest(u, refs, len(refs) == 1)
+	return p.likeliest(u, refs, isOneName(refs))
+}
+
+// isOneName reports whether there is one declaration, overloads apart.
+func isOneName(refs []index.Ref) bool {
+	return len(refs) > 0 && !slices.ContainsFunc(refs, func(ref index.Ref) bool { return ref.Path != refs[0].Path || ref.Owner != refs[0].Owner })
 }
 
 // implementation returns the one method that most likely runs when u calls an

@@ -115,8 +115,9 @@ func (e Edit) reach() int {
 
 // libraryMethods are so often a library's that only a sign of the receiver's
 // type makes one the project's.
-var libraryMethods = strings.Fields(`add append as_ref begin clear clone contains count empty end equals filter find forEach from get
-	insert is_empty items join keys len length map new next pop push put remove set size split toString to_string values with_capacity`)
+var libraryMethods = strings.Fields(`add append as_ref begin clear clone contains count empty end endsWith equals filter find findIndex findLast
+	flatMap forEach from get indexOf insert is_empty items join keys len length map new next pop push put remove set size split startsWith
+	toString to_string values with_capacity`)
 
 func isLibraryMethod(name string) bool { return slices.Contains(libraryMethods, name) }
 

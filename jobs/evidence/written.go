@@ -19,10 +19,6 @@ const (
 	maxBindings = 4
 )
 
-func writesTypeFirst(file string) bool {
-	return slices.Contains([]string{"java", "c", "cpp", "php"}, outline.Language(file))
-}
-
 // binding is a place that gives a name a type, a value or both.
 type binding struct {
 	at                site
@@ -115,10 +111,10 @@ func writtenType(file, before, after string) string {
 			}
 			return upTo(written, ",", "=", "`")
 		}
-	case writesTypeFirst(file):
+	case outline.WritesTypeFirst(file):
 		written := strings.TrimRight(before, " *&$")
-		_, word := cutLastWord(strings.TrimRight(written, ">[]"))
-		if rest := strings.TrimSpace(after); word != "" && word != "return" && (rest == "" || strings.IndexByte("=;,):({", rest[0]) >= 0) {
+		_, word := cutLastWord(strings.TrimRight(written, ">[]?"))
+		if rest := strings.TrimSpace(after); word != "" && word != "return" && followsDeclaredName(rest) {
 			return lastParameter(written)
 		}
 	default:
@@ -127,6 +123,12 @@ func writtenType(file, before, after string) string {
 		}
 	}
 	return ""
+}
+
+// followsDeclaredName also admits a loop's in, and a macro such as GUARDED_BY(mutex).
+func followsDeclaredName(code string) bool {
+	word := leadingWord(code)
+	return code == "" || strings.IndexByte("=;,):({", code[0]) >= 0 || word == "in" || word != "" && word == strings.ToUpper(word)
 }
 
 // lastParameter drops what comes before the declaration that the code ends in.
@@ -145,7 +147,7 @@ func cutLoop(before, after string) (string, bool) {
 	}
 	for _, loops := range [...]string{" in ", " of "} {
 		if list, ok := strings.CutPrefix(after, loops); ok {
-			return list, strings.HasPrefix(before, "for ")
+			return list, strings.HasPrefix(before, "for ") || strings.HasPrefix(before, "foreach ")
 		}
 	}
 	return "", false
@@ -177,7 +179,7 @@ func (t *tracer) declaredBy(ref index.Ref) value {
 		return t.bound(at.bindings(ref.Name, false))
 	}
 	for before, after := range around(at.code(ref.Line, min(ref.End, ref.Line+maxStatementLines)), ref.Name) {
-		if writesTypeFirst(ref.Path) && outline.Language(ref.Path) != "php" {
+		if outline.WritesTypeFirst(ref.Path) && outline.Language(ref.Path) != "php" {
 			return t.typeIn(at, before)
 		}
 		if _, parameters, ok := strings.Cut(after, "("); ok && !strings.HasPrefix(after, ")") {
@@ -211,8 +213,8 @@ func isCollection(word string) bool {
 
 // typeNamed returns the one type that a name means in a file.
 func (s *Source) typeNamed(p place, u use) value {
-	isGo := outline.Family(p.path) == "go"
-	if u.name == "" || !isGo && outline.Family(p.path) != "c" && unicode.IsLower(rune(u.name[0])) {
+	isGo, isC := outline.Family(p.path) == "go", outline.Family(p.path) == "c"
+	if u.name == "" || !isGo && !isC && unicode.IsLower(rune(u.name[0])) {
 		return value{}
 	}
 	refs := s.aliased(p, u.name)
@@ -230,7 +232,7 @@ func (s *Source) typeNamed(p place, u use) value {
 			continue
 		case isGo && u.qualifier != "" && !p.namesModule(u.qualifier, ref) && (u.qualifier != ref.Outline.Package || near != imported && !isGoRoot(ref.Path)):
 			continue
-		case !isGo && near == distant && len(outline.Words(u.name)) == 1: // Request may be a library's
+		case !isGo && (!isC || u.qualifier == "std") && near == distant && len(outline.Words(u.name)) == 1: // Request may be a library's; C reaches it through any header
 			continue
 		case u.qualifier != "" && u.qualifier == outline.Unqualified(ref.Owner):
 			near += named
