@@ -45,3 +45,10 @@ func TestOnlyDefectsReadsASketchedFile(t *testing.T) {
 		t.Errorf("shown:\n%s", shown)
 	}
 }
+
+func TestADocCommentIsShownWithoutItsTags(t *testing.T) {
+	edited(t, gittest.Files{
+		"Rows.cs": "class Rows\n{\n    /// <summary>\n    /// May be null.\n    /// </summary>\n    /// <returns>A row.</returns>\n    public static Row ParseRow(int n) => null;\n" + strings.Repeat("\n", 12) + "}\n",
+		"Run.cs":  "class Run\n{\n    Row Go() => Rows.ParseRow(41);\n}\n",
+	}, "Run.cs", "41", "42").wantShown([]string{"May be null.", "A row."}, []string{"summary"})
+}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"review/textdiff"
+	"review/textdiff/secret"
 )
 
 // A language with no parser is sketched: a declaration is known by the shape of
@@ -99,7 +100,7 @@ func (s *sketcher) closeBefore(number, indent int, code string) bool {
 func continuesDecl(code string) bool {
 	return strings.IndexByte("{)]:", code[0]) >= 0 || strings.HasPrefix(code, "=>") ||
 		code[0] == '}' && (strings.HasSuffix(code, "{") || strings.HasSuffix(code, "=>") || strings.HasSuffix(code, ",")) ||
-		listed("where extends rescue catch after", firstWord(code))
+		listed("where extends rescue catch else after", firstWord(code))
 }
 
 func closesDecl(code string) bool { return code[0] == '}' || firstWord(code) == "end" }
@@ -168,7 +169,8 @@ func (s *sketcher) noteImport(number int, code string) bool {
 	}
 	name := strings.TrimRight(found[2], "; {")
 	if strings.ContainsAny(name, `"'`) { // its strings are blanked
-		name, _, _ = strings.Cut(s.text[s.starts[number-1]:], "\n")
+		line, _, _ := strings.Cut(s.text[s.starts[number-1]:], "\n")
+		name = secret.Redact(line)
 	}
 	if found[1] == "namespace" || found[1] == "package" {
 		s.Package = strings.Clone(name)

@@ -90,7 +90,7 @@ func (s *sketcher) heading(code, owner string) heading {
 	if found := match(p.variable); found != nil {
 		return valueHeading(found[1], owner, modifiers, strings.HasSuffix(code, "{") && !strings.Contains(code, "="))
 	}
-	if !writesTypeFirst(s.language.name) || listed("await return throw else yield using goto delete emit event typedef", firstWord(code)) {
+	if !writesTypeFirst(s.language.name) || listed("await return throw else yield using goto delete emit event typedef extends implements with", firstWord(code)) {
 		return heading{}
 	}
 	if found := match(p.typedFunction); found != nil {

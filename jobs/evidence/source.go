@@ -128,5 +128,12 @@ func (s *Source) declaration(tree *index.Index, ref index.Ref, limit int, also [
 	keep := func(line int) bool {
 		return line < min(ref.DocStart+maxDocLines, ref.Start) || ref.Start <= line && line <= last || slices.Contains(also, line)
 	}
-	return Excerpt{Path: ref.Path, Symbol: ref.Symbol(), Lines: pick(s.Lines(tree, ref.Path), ref.DocStart, ref.End, keep)}
+	lines := slices.DeleteFunc(pick(s.Lines(tree, ref.Path), ref.DocStart, ref.End, keep), isDocMarkup)
+	return Excerpt{Path: ref.Path, Symbol: ref.Symbol(), Lines: lines}
+}
+
+// isDocMarkup reports whether a line of an XML doc comment is one tag, or a parameter's.
+func isDocMarkup(line Line) bool {
+	tag, ok := strings.CutPrefix(strings.TrimSpace(line.Text), "/// <")
+	return ok && (strings.IndexByte(tag, '>') == len(tag)-1 || strings.HasPrefix(tag, "param "))
 }

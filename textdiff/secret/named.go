@@ -169,7 +169,7 @@ func quoteAt(text string, i int) (open int, closer string, ok bool) {
 	if text[i] == '\\' && text[i+1] == '"' {
 		return i + 2, `\`, true
 	}
-	if text[i] == 'b' || text[i] == 'r' {
+	if text[i] == 'b' || text[i] == 'r' || text[i] == '@' {
 		i++
 	}
 	return i + 1, text[i : i+1], strings.IndexByte("\"'`", text[i]) >= 0

@@ -125,6 +125,9 @@ func TestMasksAWeakPasswordInCode(t *testing.T) {
 		`"Server=db;User Id=sa;Password=§;"`, `"host=db password=§ dbname=shop"`, `<property name="password" value="§"/>`, "const adminPassword =\n  '§';",
 		"password: str = Field(default='§')", "add_argument(\n  '--password',\n  type=str,\n  default='§',\n)", `flag.String("password", "§", "")`,
 		"Password string `env:\"PW\" envDefault:\"§\"`", `var("DB_PASSWORD").unwrap_or_else(|_| "§".into())`, `password: String::from("§"),`, "ENV.fetch('DB_PASSWORD') { '§' }",
+		`public string Password { get; private set; } = "§";`, `string GetPassword() => "§";`, "String getPassword() {\n  return \"§\";\n}", "def db_password(self):\n    return '§'",
+		`var password: String { "§" }`, `fun password() = "§"`, `def password, do: "§"`, `const password: []const u8 = "§";`, `PASSWORD :: "§"`, `password <- "§"`, `@db_password "§"`,
+		`(def db-password "§")`, `Connect-Db -Password "§"`, `string Password = @"§";`, `string Password = """§""";`, `std::string password{"§"};`, `const password = ref('§')`,
 	} {
 		text := strings.Replace(around, "§", "tangerine", 1)
 		if got, want := Redact(text), strings.Replace(around, "§", Mask, 1); got != want || len(Find(text)) > 0 {

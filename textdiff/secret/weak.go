@@ -1,8 +1,10 @@
 package secret
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"review/textdiff"
 )
@@ -81,7 +83,8 @@ func (s *scanner) passwordInCode(l label) {
 		if next := s.nextLine(s.after(l.closed, ",")); s.after(next, `"-`, "'-") == 0 {
 			s.weakString(next)
 		}
-	case isVariable && strings.HasPrefix(rest, " ") && s.weakString(l.end): // #define WIFI_PASSWORD "…", WITH PASSWORD '…'
+	case (isVariable || l.name[0] == '-' || endsInAny(before, "@", "(def ")) && strings.HasPrefix(rest, " ") && s.weakString(l.end): // #define WIFI_PASSWORD "…", -Password '…'
+	case endsInAny(before, "string ") && s.weakString(s.after(l.end, "(", "{")): // std::string password("…")
 	case s.opensCall(l) && (isVariable || l.key < l.start || strings.HasSuffix(before, `String("`)): // getenv("DB_PASSWORD", "…")
 		s.weakString(s.nextLine(s.after(l.closed, ",")))
 	case strings.HasPrefix(rest, "(") && (hasPrefixFold(l.name, "set") || hasPrefixFold(l.name, "with")):
@@ -92,11 +95,19 @@ func (s *scanner) passwordInCode(l label) {
 			s.weakLastWord(value)
 		}
 	default:
-		if value := s.after(l.closed, ":=", ":", "="); value > 0 {
-			s.weakString(s.after(value, "String::from(", "Some(", "SecretStr(", "[]byte("))
+		s.weakString(s.after(l.end, "<-", "::"))
+		s.weakString(s.after(s.after(l.closed, ":=", ":", "="), "String::from(", "Some(", "SecretStr(", "[]byte(", "ref(", "useState(", `""`))
+		if given := givenPattern().FindString(s.ahead(l.end, maxLabelGap*2)); given != "" {
+			s.weakString(l.end + len(given))
 		}
 	}
 }
+
+// givenPattern matches from the name of a property or a getter to the value that it gives.
+var givenPattern = sync.OnceValue(func() *regexp.Regexp {
+	const result = `(?:\((?:&?self)?\)[\w :&'>-]*|: [\w\[\] ]+\??)`
+	return regexp.MustCompile(`^(?:\s*\{ get;[a-z; ]*\}\s*=|, do:|` + result + `\s*(?:=>?|[{:]\s*(?:return)?))\s*`)
+})
 
 // passwordByDefault reads the default in the call or block that declares a
 // password: an option, a field or a Terraform variable.
