@@ -220,3 +220,19 @@ func TestAnArraysMethodIsNotTheProjectsFunction(t *testing.T) {
 		"app/run.js":  "function run(rows) {\n  rows.findIndex(unrelated);\n}\n",
 	}, "lib/find.js", "drain", "empty").wantShown(nil, []string{"unrelated"})
 }
+
+func TestAnOverrideAmongManyIsShownWithItsParentsCall(t *testing.T) {
+	files := gittest.Files{"base/command.py": "class BaseCommand:\n    def run(self):\n        return self.handle(41)\n\n    def handle(self, n):\n        pass\n"}
+	for i := range 40 {
+		files[fmt.Sprintf("app/c%d.py", i)] = fmt.Sprintf("class Command%d(BaseCommand):\n    def handle(self, n):\n        drain(n)\n", i)
+	}
+	edited(t, files, "app/c7.py", "drain", "empty").wantShown([]string{"handle(41)"}, nil)
+}
+
+func TestAnOverrideIsShownWithACallOnAValueNamedAfterItsParent(t *testing.T) {
+	edited(t, gittest.Files{
+		"lib/shape.py":  "class Shape:\n    def area(self):\n        return 0\n",
+		"lib/circle.py": "class Circle(Shape):\n    def area(self):\n        return 3\n",
+		"lib/draw.py":   "def draw(shape):\n    return 41 / shape.area()\n",
+	}, "lib/circle.py", "3", "None").wantShown([]string{"41 / shape.area()"}, nil)
+}

@@ -140,8 +140,9 @@ func (t subject) affects(name string, lines []string, number, last int) int {
 // before the target's own, and tests last.
 func (s *Source) usersOf(target subject) []Excerpt {
 	files := s.mayUse(target.Ref)
+	var ancestors []string
 	if len(files) > maxCallerFiles && target.Owner != "" { // every type has its Close
-		files = s.knowingOwner(files, target.Ref)
+		files, ancestors = s.knowingOwner(files, target.Ref), s.ancestorFiles(target.Ref)
 	}
 	files = nearest(files, maxCallerFiles, func(file string) int {
 		switch {
@@ -151,6 +152,8 @@ func (s *Source) usersOf(target subject) []Excerpt {
 			return 1
 		case file == target.Path:
 			return 2
+		case slices.Contains(ancestors, file): // it calls what its many heirs only declare
+			return 5
 		case path.Dir(file) == path.Dir(target.Path):
 			return 4
 		}
@@ -178,6 +181,16 @@ func (s *Source) knowingOwner(files []string, method index.Ref) []string {
 		}
 		return 1
 	})
+}
+
+// ancestorFiles returns the files of the types that a method's own extends.
+func (s *Source) ancestorFiles(method index.Ref) (files []string) {
+	if owner := s.typeNamed(place{path: method.Path, outline: s.After.Outline(method.Path)}, use{name: outline.Unqualified(method.Owner)}); owner.known() {
+		for _, ancestor := range s.lineage(owner.of)[1:] {
+			files = append(files, ancestor.Path)
+		}
+	}
+	return files
 }
 
 func (s *Source) usersIn(p place, target subject) []Excerpt {
@@ -287,7 +300,10 @@ func (s *Source) means(p place, line string, number int, target subject) bool {
 		namesakes := s.candidates(p, u.name)
 		unique := len(namesakes) == 0 || isOneName(namesakes) && !target.gone
 		likelihood := p.likelihood(u, target.Ref, unique)
-		_, best := s.resolve(p, u)
+		meant, best := s.resolve(p, u)
+		if !target.gone && u.called && target.Owner != "" && slices.ContainsFunc(meant, func(method index.Ref) bool { return s.overrides(target.Ref, method) }) {
+			return true
+		}
 		// A missed caller costs more than a needless one, so a method that
 		// nothing else could be is taken on trust.
 		trusted := unique && target.Owner != "" && u.qualifier != "" && u.called && p.nearness(target.Path) != foreign
