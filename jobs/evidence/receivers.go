@@ -19,6 +19,8 @@ const (
 	maxSteps = 32
 	// maxStatementLines bounds a chain of calls, a value and a signature.
 	maxStatementLines = 12
+	// maxOverloads bounds the signatures that are read for one call.
+	maxOverloads = 64
 )
 
 // site is a line of the reviewed tree.
@@ -130,7 +132,7 @@ func (s *Source) callsRemoved(p place, u use, number int, method index.Ref) bool
 
 // fitting returns the overloads that take as many arguments as a call gives, or else all.
 func (s *Source) fitting(overloads []index.Ref, call string) []index.Ref {
-	if len(overloads) < 2 || !hasImplicitSelf(overloads[0].Path) {
+	if len(overloads) < 2 || len(overloads) > maxOverloads || !hasImplicitSelf(overloads[0].Path) {
 		return overloads
 	}
 	given := countArguments(call)
