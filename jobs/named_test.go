@@ -160,3 +160,19 @@ func TestALongNamedFunctionKeepsTheLinesThatTheChangeAdds(t *testing.T) {
 		t.Errorf("the fix is not shown: %v", named)
 	}
 }
+
+func TestAFindingsWordsChooseAmongOverloads(t *testing.T) {
+	delegate := "class Delegate {\n"
+	for label, body := range map[string]string{"didFinish": "unrelated()", "didFail": "unrelated()", "willCache": "forward(41)"} {
+		delegate += "  func urlSession(" + label + " task: Task) {\n    " + body + "\n  }\n"
+	}
+	r := newRig(t, gittest.Files{"Delegate.swift": delegate + "}\n", "Start.swift": "func start() {\n  listen(1)\n}\n"}, criteria.Defects)
+	r.Stage(gittest.Files{"Start.swift": "func start() {\n  listen(0)\n}\n"})
+	lost := bug("listen(0)")
+	lost.Message = "Delegate.urlSession(willCache:) is no longer called."
+	r.script = spotting(lost)
+	r.review()
+	if shown := r.verifying(); !strings.Contains(shown, "forward(41)") || strings.Contains(shown, "unrelated") {
+		t.Errorf("the verifier is shown:\n%s", shown)
+	}
+}

@@ -44,7 +44,7 @@ var headings = sync.OnceValue(func() headingPatterns {
 		boundClass:    pattern(`^` + name + `\s*(?:=|::)\s*(?:extern |packed )?(?:struct|enum|union)\b`),
 		variable:      pattern(`^(?:class )?(?:var|let|val)\s+` + name),
 		typedFunction: pattern(`^` + written + qualifier + name + `\s*(?:<[^()=]*>)?\s*\(`),
-		typed:         pattern(`^` + written + `(?:get\s+)?` + name + `\s*(=>|[{=;]|$)`),
+		typed:         pattern(`^` + written + `(?:get\s+|[\w<>]+\.)?` + name + `\s*(=>|[{=;]|$)`),
 		constructor:   pattern(`^` + name + `(?:\.` + name + `)?\??\s*\(`),
 	}
 })

@@ -17,7 +17,7 @@ namespace Shop
         const int Limit = 3;
         private readonly List<T> _items = new();
         public int Count { get; set; }
-        public bool Empty => Count == 0;
+        bool ICart.Empty => Count == 0;
         public Cart(int size)
             : base(size)
         {

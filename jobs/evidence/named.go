@@ -74,8 +74,31 @@ func (s *Source) meantInProse(p place, u use, quoted bool) []index.Ref {
 	if telling && u.qualifier == "" && !slices.ContainsFunc(refs, hasBody) {
 		refs = slices.DeleteFunc(slices.Clone(s.candidates(p, u.name)), isAbstract)
 	}
+	if len(refs) > maxAmbiguous && len(refs) <= maxOverloads {
+		refs = s.mostSpokenOf(refs, p.words)
+	}
 	if len(refs) > maxAmbiguous {
 		return nil
 	}
 	return refs
+}
+
+// mostSpokenOf returns the overloads whose parameters have the most of a remark's longer names.
+func (s *Source) mostSpokenOf(overloads []index.Ref, words map[string]bool) (best []index.Ref) {
+	most := 0
+	for _, ref := range overloads {
+		shared := 0
+		for word := range wordsIn([]string{upTo(s.signature(ref), "{", ";", "=>", "\n")}) {
+			if words[word] && len(outline.Words(word)) > 1 {
+				shared++
+			}
+		}
+		if shared > most {
+			best, most = nil, shared
+		}
+		if shared == most {
+			best = append(best, ref)
+		}
+	}
+	return best
 }
