@@ -29,6 +29,14 @@ func TestCallersAndCalleesAreShownInLanguagesWithNoParser(t *testing.T) {
 	}
 }
 
+func TestOnlyLuaNamesAnInitFileAfterItsFolder(t *testing.T) {
+	edited(t, gittest.Files{
+		"src/cmd/init.rs":  "pub fn execute(n: u8) {\n    drain(n);\n}\n",
+		"src/cmd/build.rs": "pub fn execute(n: u8) {\n}\n",
+		"src/main.rs":      "fn main() {\n    cmd::init::execute(41);\n}\n",
+	}, "src/cmd/init.rs", "drain", "empty").wantShown([]string{"(41)"}, nil)
+}
+
 func TestAnExtensionMethodIsToldByTheTypeThatItExtends(t *testing.T) {
 	files := gittest.Files{"api/Run.cs": "class Run\n{\n    void Go(Tag tag)\n    {\n        tag.ToRow(41);\n    }\n}\n"}
 	for name, body := range map[string]string{"Tag": "drain(n)", "User": "unrelated()", "Post": "unrelated()"} {

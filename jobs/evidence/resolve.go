@@ -112,7 +112,7 @@ func (p place) nearness(file string) int {
 // moduleOf is the name that importers know a file by.
 func moduleOf(file string) string {
 	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
-	if outline.Language(file) == "go" || slices.Contains([]string{"index", "__init__", "mod", "lib", "init"}, stem) {
+	if outline.Language(file) == "go" || path.Base(file) == "init.lua" || slices.Contains([]string{"index", "__init__", "mod", "lib"}, stem) {
 		return path.Base(path.Dir(file))
 	}
 	return stem
