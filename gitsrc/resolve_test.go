@@ -124,6 +124,16 @@ func TestAFileMovedOnDiskIsNotNew(t *testing.T) {
 	expect(t, repo.Resolve(gitsrc.Spec{Worktree: true}), "b/x[11] c/z[]")
 }
 
+func TestAFileThatIsEditedAfterGitMvIsRead(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Commit("First", files{"long": tenLines, "short": "1\n"})
+	repo.Git("mv", "long", "moved")
+	repo.Git("mv", "short", "rewritten")
+	repo.Stage(files{"added": "1\n"})
+	repo.Write(files{"moved": tenLines + "eleven\n", "rewritten": "2\n", "added": "one\ntwo\n"})
+	expect(t, repo.Resolve(gitsrc.Spec{Worktree: true}), "added[1 2] moved[11] rewritten[1] -short")
+}
+
 func TestWhatAFilterEncryptsIsNotReadFromDisk(t *testing.T) {
 	repo := gittest.New(t)
 	repo.Git("config", "filter.git-crypt.clean", "tr a-z n-za-m")

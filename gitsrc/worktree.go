@@ -1,6 +1,7 @@
 package gitsrc
 
 import (
+	"errors"
 	"io"
 	"os"
 	"path"
@@ -27,7 +28,7 @@ func (r *Repo) readWorktree(pairs []pair, paths []string) ([]pair, error) {
 	for _, p := range pairs {
 		if opaque[p.new.Path] {
 			p.new.ID = r.remember([]byte{0}, 1) // as binary as it will be once staged
-		} else if p.new.ID == "" && p.new.Mode != Absent {
+		} else if r.isOnlyOnDisk(p) {
 			if p.new, err = r.readFromDisk(p.new); err != nil {
 				return nil, err
 			}
@@ -37,6 +38,19 @@ func (r *Repo) readWorktree(pairs []pair, paths []string) ([]pair, error) {
 		}
 	}
 	return r.pairMoves(changed), nil
+}
+
+// isOnlyOnDisk reports whether git has no blob of a file's new side. It hashes new
+// files when it looks for renames, and does not store them.
+func (r *Repo) isOnlyOnDisk(p pair) bool {
+	switch isNew := p.old.Mode == Absent || p.old.Path != p.new.Path; {
+	case p.new.ID == "":
+		return p.new.Mode != Absent
+	case !isNew || p.new.Mode == Submodule:
+		return false
+	}
+	_, err := r.object(p.new.ID, 0)
+	return errors.Is(err, ErrNoObject)
 }
 
 func (r *Repo) untracked(paths []string) ([]pair, error) {
