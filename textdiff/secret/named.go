@@ -169,7 +169,12 @@ func quoteAt(text string, i int) (open int, closer string, ok bool) {
 	if text[i] == '\\' && text[i+1] == '"' {
 		return i + 2, `\`, true
 	}
-	if text[i] == 'b' || text[i] == 'r' || text[i] == '@' {
+	for _, quote := range [...]string{"[[]", "q{}", "q()", "qq{}", "~s()"} { // Lua, Perl, Elixir
+		if last := len(quote) - 1; strings.HasPrefix(text[i:], quote[:last]) && alphanumeric.has(text[min(i+last, len(text)-1)]) {
+			return i + last, quote[last:], true
+		}
+	}
+	if strings.IndexByte("br@$#", text[i]) >= 0 {
 		i++
 	}
 	return i + 1, text[i : i+1], strings.IndexByte("\"'`", text[i]) >= 0

@@ -128,11 +128,26 @@ func TestMasksAWeakPasswordInCode(t *testing.T) {
 		`public string Password { get; private set; } = "§";`, `string GetPassword() => "§";`, "String getPassword() {\n  return \"§\";\n}", "def db_password(self):\n    return '§'",
 		`var password: String { "§" }`, `fun password() = "§"`, `def password, do: "§"`, `const password: []const u8 = "§";`, `PASSWORD :: "§"`, `password <- "§"`, `@db_password "§"`,
 		`(def db-password "§")`, `Connect-Db -Password "§"`, `string Password = @"§";`, `string Password = """§""";`, `std::string password{"§"};`, `const password = ref('§')`,
+		`local db_password = os.getenv("P") or "§"`, `my $db_password = $ENV{P} // '§';`, `password: given ?? "§",`,
 	} {
 		text := strings.Replace(around, "§", "tangerine", 1)
 		if got, want := Redact(text), strings.Replace(around, "§", Mask, 1); got != want || len(Find(text)) > 0 {
 			t.Errorf("Redact = %q, want %q; Find = %v", got, want, Find(text))
 		}
+	}
+}
+
+func TestMasksATokenInAnyKindOfString(t *testing.T) {
+	for _, around := range []string{`api_key = [[§]]`, `my $api_key = q{§};`, `api_token = ~s(§)`, `var apiKey = $"§";`, `let apiKey = #"§"#`} {
+		if got := Redact(strings.Replace(around, "§", random(mixed, 24), 1)); got != strings.Replace(around, "§", Mask, 1) {
+			t.Errorf("Redact = %q", got)
+		}
+	}
+}
+
+func TestTheCommandAfterAPasswordIsLeft(t *testing.T) {
+	if got, want := RedactSettings("PGPASSWORD=tangerine dropdb shop"), "PGPASSWORD="+Mask+" dropdb shop"; got != want {
+		t.Errorf("RedactSettings = %q, want %q", got, want)
 	}
 }
 

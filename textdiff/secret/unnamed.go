@@ -106,7 +106,7 @@ var loginCalls = []struct {
 	index int
 }{
 	{"basicauth", 1}, {"basic_auth", 1}, {"digestauth", 1}, {"auth=", 1}, {"auth = ", 1}, {"login", 1},
-	{"networkcredential", 1}, {"passwordcredentials", 1}, {"userpassword", 1}, {"drivermanager.getconnection", 2},
+	{"networkcredential", 1}, {"passwordcredentials", 1}, {"userpassword", 1}, {"drivermanager.getconnection", 2}, {"dbi->connect", 2},
 }
 
 // loginPasswords notes the string that follows the user in such a call.

@@ -103,10 +103,11 @@ func (s *scanner) passwordInCode(l label) {
 	}
 }
 
-// givenPattern matches from the name of a property or a getter to the value that it gives.
+// givenPattern matches from a name to the value that its property, getter or fallback gives.
 var givenPattern = sync.OnceValue(func() *regexp.Regexp {
 	const result = `(?:\((?:&?self)?\)[\w :&'>-]*|: [\w\[\] ]+\??)`
-	return regexp.MustCompile(`^(?:\s*\{ get;[a-z; ]*\}\s*=|, do:|` + result + `\s*(?:=>?|[{:]\s*(?:return)?))\s*`)
+	const fallback = ` *[:=] *[\w.$]+(?:[({\[][\w"']*[)}\]])? (?:\|\||\?\?|\?:|//|or) `
+	return regexp.MustCompile(`^(?:\s*\{ get;[a-z; ]*\}\s*=|, do:|` + fallback + `|` + result + `\s*(?:=>?|[{:]\s*(?:return)?))\s*`)
 })
 
 // passwordByDefault reads the default in the call or block that declares a
@@ -146,7 +147,8 @@ func (s *scanner) passwordInSettings(l label) {
 	case assigned > 0:
 		s.weakLastWord(assigned)
 		s.weakYAML(assigned)
-		if lead == "" || lead == "-" {
+		runsCommand := assigned == l.end+1 && rest[0] == '=' && classesIn(l.name)&lower == 0 // PGPASSWORD=… dropdb shop
+		if lead == "" && !runsCommand || lead == "-" {
 			s.weakPhrase(assigned)
 		}
 	case strings.HasPrefix(rest, "</key>"): // a property list
