@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 const predecessorBytes = 4 << 10
 
 // showPredecessors shows each deleted function with the item that adds most of
-// its words, so that what a move or a merger loses can be seen, and what it
+// its words or else its name, so that what a move or a merger loses can be seen, and what it
 // only carries along is not taken for new.
 func showPredecessors(source *evidence.Source, files []*index.File, items []*item) {
 	const fewestWords, mostAdders = 5, 64
@@ -24,6 +25,12 @@ func showPredecessors(source *evidence.Source, files []*index.File, items []*ite
 		return
 	}
 	adders, predecessors := addersOfWords(items), map[*item][]evidence.Excerpt{}
+	added := map[string]*item{}
+	for _, it := range items {
+		if !slices.ContainsFunc(it.Lines, func(line evidence.Line) bool { return line.Mark != evidence.Added }) {
+			added[it.Symbol] = it
+		}
+	}
 	for _, old := range deleted {
 		words := wordsOf(old, evidence.Removed)
 		var heir *item
@@ -38,10 +45,12 @@ func showPredecessors(source *evidence.Source, files []*index.File, items []*ite
 				}
 			}
 		}
-		if heir == nil {
-			continue
+		if heir != nil {
+			if shared := countShared(words, wordsOf(heir.Excerpt, evidence.Added)); shared < fewestWords || 3*shared < 2*len(words) {
+				heir = nil
+			}
 		}
-		if shared := countShared(words, wordsOf(heir.Excerpt, evidence.Added)); shared < fewestWords || 3*shared < 2*len(words) {
+		if heir = cmp.Or(heir, added[old.Symbol]); heir == nil {
 			continue
 		}
 		if old.Role = "deleted"; isCopy(heir, old) {

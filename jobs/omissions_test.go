@@ -123,3 +123,27 @@ func TestWhatStillUsesARenamedKeyIsShown(t *testing.T) {
 		})
 	}
 }
+
+func TestALostEndOfCommentIsShownWithWhatItSwallows(t *testing.T) {
+	for file, function := range map[string]string{"a.js": "function", "A.cs": "void"} {
+		t.Run(file, func(t *testing.T) {
+			text := "/*\n * Note\n */\n" + function + " Go() {\n  swallowed();\n}\n/* b */\n" + function + " B() { }\n"
+			edited(t, gittest.Files{file: text}, file, "\n */", "").wantShown([]string{"\n- */", "swallowed"}, nil)
+		})
+	}
+}
+
+func TestADeletedOverrideIsShownWithItsBody(t *testing.T) {
+	for file, marker := range map[string]string{"A.java": "@Override", "A.cs": "override"} {
+		t.Run(file, func(t *testing.T) {
+			gone := "  " + marker + " void close() {\n    release();\n  }\n\n  void helper() {\n    unrelated();\n  }\n"
+			edited(t, gittest.Files{file: "class A {\n  int n;\n" + gone + "}\n"}, file, gone, "").wantShown([]string{"release()"}, []string{"unrelated"})
+		})
+	}
+}
+
+func TestAShortFunctionThatMovesIsShownWithWhatItWas(t *testing.T) {
+	r := newRig(t, gittest.Files{"a.sh": "set -e\nclean_up() {\n  rm -rf $D/tmp\n}\n", "b.sh": "set -u\n"}, "defects")
+	r.Stage(gittest.Files{"a.sh": "set -e\n", "b.sh": "set -u\nclean_up() {\n  rm -rf $D/\n}\n"})
+	r.wantShown([]string{"-  rm -rf $D/tmp"}, nil)
+}

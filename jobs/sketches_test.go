@@ -9,14 +9,16 @@ import (
 
 func TestCallersAndCalleesAreShownInLanguagesWithNoParser(t *testing.T) {
 	for name, files := range map[string][4]string{
-		"C#":              {"lib/Rows.cs", "static class Rows\n{\n    public static int Parse(string s)\n    {\n        drain(n);\n    }\n}\n", "app/Run.cs", "class Run\n{\n    int Go() => Rows.Parse(41);\n}\n"},
-		"a C# extension":  {"lib/Sizes.cs", "static class Sizes\n{\n    public static long Bytes(this int n, int m) => drain(n);\n\n    public static long Bytes(this long n) => 1;\n}\n", "app/Run.cs", "using Lib;\n\nclass Run\n{\n    long Go() => 2.Bytes(41);\n}\n"},
-		"Scala":           {"lib/Rows.scala", "object Rows:\n  def parse(n: Int) =\n    drain(n)\n", "app/Run.scala", "object Run:\n  def go = Rows.parse(41)\n"},
-		"shell":           {"lib/log.sh", "die() {\n  drain(n)\n}\n", "bin/run.sh", ". \"$ROOT/lib/log.sh\"\n\nmain() {\n  die '(41)'\n}\n"},
-		"Lua":             {"lua/rows/init.lua", "function M.parse(n)\n  drain(n)\nend\n", "lua/run.lua", "local rows = require \"rows\"\n\nlocal function go()\n  rows.parse(41)\nend\n"},
-		"Elixir":          {"lib/rows.ex", "defmodule App.Rows do\n  def parse(n) do\n    drain(n)\n  end\nend\n", "web/run.ex", "defmodule Run do\n  def go, do: Rows.parse(41)\nend\n"},
-		"Perl":            {"lib/Rows.pm", "sub parse {\n  drain(n);\n}\n", "bin/run.pl", "use Rows;\n\nsub go {\n  Rows::parse(41);\n}\n"},
-		"a Vue component": {"src/lib/rows.ts", "export function parse(n) {\n  drain(n);\n}\n", "src/ui/Run.vue", "<script setup>\nimport { parse as read } from '@/lib/rows';\n\nfunction go() {\n  read(41);\n}\n</script>\n"},
+		"C#":               {"lib/Rows.cs", "static class Rows\n{\n    public static int Parse(string s)\n    {\n        drain(n);\n    }\n}\n", "app/Run.cs", "class Run\n{\n    int Go() => Rows.Parse(41);\n}\n"},
+		"a C# extension":   {"lib/Sizes.cs", "static class Sizes\n{\n    public static long Bytes(this int n, int m) => drain(n);\n\n    public static long Bytes(this long n) => 1;\n}\n", "app/Run.cs", "using Lib;\n\nclass Run\n{\n    long Go() => 2.Bytes(41);\n}\n"},
+		"Scala":            {"lib/Rows.scala", "object Rows:\n  def parse(n: Int) =\n    drain(n)\n", "app/Run.scala", "object Run:\n  def go = Rows.parse(41)\n"},
+		"shell":            {"lib/log.sh", "die() {\n  drain(n)\n}\n", "bin/run.sh", ". \"$ROOT/lib/log.sh\"\n\nmain() {\n  die '(41)'\n}\n"},
+		"a quoted command": {"lib/v.sh", "get_version() {\n  drain(n)\n}\n", "bin/tool", "#!/bin/sh\nv=\"$(get_version '(41)')\"\n"},
+		"Swift":            {"Money.swift", "func formatMoney(_ n: Int) {\n  drain(n)\n}\n", "Run.swift", "func go() {\n  print(\"x \\(formatMoney(41))\")\n}\n"},
+		"Lua":              {"lua/rows/init.lua", "function M.parse(n)\n  drain(n)\nend\n", "lua/run.lua", "local rows = require \"rows\"\n\nlocal function go()\n  rows.parse(41)\nend\n"},
+		"Elixir":           {"lib/rows.ex", "defmodule App.Rows do\n  def parse(n) do\n    drain(n)\n  end\nend\n", "web/run.ex", "defmodule Run do\n  def go, do: Rows.parse(41)\nend\n"},
+		"Perl":             {"lib/Rows.pm", "sub parse {\n  drain(n);\n}\n", "bin/run.pl", "use Rows;\n\nsub go {\n  Rows::parse(41);\n}\n"},
+		"a Vue component":  {"src/lib/rows.ts", "export function parse(n) {\n  drain(n);\n}\n", "src/ui/Run.vue", "<script setup>\nimport { parse as read } from '@/lib/rows';\n\nfunction go() {\n  read(41);\n}\n</script>\n"},
 	} {
 		declaring, calling := files[0], files[2]
 		base := gittest.Files{declaring: files[1], calling: files[3]}
@@ -59,4 +61,15 @@ func TestADocCommentIsShownWithoutItsTags(t *testing.T) {
 		"Rows.cs": "class Rows\n{\n    /// <summary>\n    /// May be null.\n    /// </summary>\n    /// <returns>A row.</returns>\n    public static Row ParseRow(int n) => null;\n" + strings.Repeat("\n", 12) + "}\n",
 		"Run.cs":  "class Run\n{\n    Row Go() => Rows.ParseRow(41);\n}\n",
 	}, "Run.cs", "41", "42").wantShown([]string{"May be null.", "A row."}, []string{"summary"})
+}
+
+func TestATemplateAndItsScriptAreShownTogether(t *testing.T) {
+	files := gittest.Files{"Cart.vue": "<template>\n  <p @click=\"save(41)\" title=\"unrelated\">" + strings.Repeat("\n  <br>", 45) +
+		"\n</template>\n<script>\nexport default {\n  methods: {\n    save(n) {\n      drain(n);\n    },\n    unrelated() {\n      idle();\n    },\n  },\n};\n</script>\n"}
+	t.Run("changed", func(t *testing.T) {
+		edited(t, files, "Cart.vue", "drain", "empty").wantShown([]string{"save(41)"}, nil)
+	})
+	t.Run("called", func(t *testing.T) {
+		edited(t, files, "Cart.vue", "41", "42").wantShown([]string{"drain(n)"}, []string{"idle"})
+	})
 }

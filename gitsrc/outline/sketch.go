@@ -46,23 +46,6 @@ func sketch(b *builder) {
 // maxSketchedLine passes over data and minified code.
 const maxSketchedLine = 1000
 
-// bareCode notes the comments, and returns the text with them blanked, and each
-// string down to its opening quote.
-func (b *builder) bareCode() string {
-	code := []byte(b.text)
-	for at := 0; at < len(b.text); {
-		length, isComment := b.language.syntax.next(b.text, at)
-		if isComment {
-			b.comments = append(b.comments, span{at, at + length})
-			blank(code[at : at+length])
-		} else if b.text[at] != '\\' {
-			blank(code[at+1 : at+length])
-		}
-		at += length
-	}
-	return string(code)
-}
-
 func (s *sketcher) read(number, indent int, code string) {
 	if !s.closeBefore(number, indent, code) {
 		s.declare(number, indent, code)
@@ -156,7 +139,7 @@ func (s *sketcher) declare(number, indent int, code string) {
 		s.Fields, s.headed[start] = append(s.Fields, owner+"."+h.name), true
 	case !h.extends:
 		open.at = len(s.Decls)
-		s.Decls = append(s.Decls, Decl{Name: h.name, Owner: h.owner, Kind: h.kind, Start: start, Line: number, End: number})
+		s.Decls = append(s.Decls, Decl{Name: h.name, Owner: h.owner, Kind: h.kind, Start: start, Line: number, End: number, Implicit: Mentions(code, "override")})
 	}
 	s.open = append(s.open, open)
 }

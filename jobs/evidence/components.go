@@ -18,6 +18,12 @@ func declaresProps(line string) bool {
 	return textdiff.HoldsAny(line, "props:", "emits:", "defineprops", "defineemits", "$props(", "astro.props", "interface props", "export let ")
 }
 
+// opensBinding reports whether markup ends in an attribute whose value is code, as @click= is.
+func opensBinding(markup string) bool {
+	attribute := markup[strings.LastIndexAny(markup, " \t")+1:]
+	return len(attribute) > len(":=") && strings.HasSuffix(attribute, "=") && (attribute[0] == '@' || attribute[0] == ':' || strings.HasPrefix(attribute, "v-"))
+}
+
 // opensTag reports whether a line has <PriceTag or <price-tag for the file PriceTag.vue.
 func opensTag(line, file string) bool {
 	plain := func(name string) string { return strings.ReplaceAll(strings.ToLower(name), "-", "") }

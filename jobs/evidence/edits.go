@@ -92,8 +92,7 @@ func (s *Source) rows(file *index.File) []row {
 		for line := hunk.OldStart; line < hunk.OldEnd(); line++ {
 			was := oldOwners[line]
 			r := row{Line{min(next, len(after)), Removed, before[line-1]}, heirs[was], named[line]}
-			// Of a function that nothing replaces, only its going matters.
-			if r.gone == nil && (was != nil && r.function == nil || shown >= maxRemovedRun) {
+			if r.gone == nil && (r.function == nil && onlyGoingMatters(file, was) || shown >= maxRemovedRun) {
 				r.Mark, r.Text = Omitted, ""
 			} else {
 				shown++
@@ -104,6 +103,16 @@ func (s *Source) rows(file *index.File) []row {
 	}
 	advance(len(after)+1, Kept)
 	return rows
+}
+
+// onlyGoingMatters reports whether an old function is deleted, and its callers will
+// show the effect. An override has none, and one that a comment swallows keeps its lines.
+func onlyGoingMatters(file *index.File, old *outline.Decl) bool {
+	if old == nil {
+		return false
+	}
+	_, kept := textdiff.MapLine(file.Hunks, old.Line)
+	return !kept && (!old.Implicit || old.Testing)
 }
 
 // functionsByLine gives each line its outermost function, or nil.
@@ -122,8 +131,8 @@ func functionsByLine(o *outline.Outline, lines int) []*outline.Decl {
 }
 
 // heirsOf maps each old function that loses lines to the one that succeeds it:
-// the function now in its place if that is new or has its symbol, or else
-// another with its symbol.
+// the function now in its place if that is new, has its symbol or took its lines,
+// or else another with its symbol.
 func heirsOf(file *index.File, oldOwners, owners []*outline.Decl) map[*outline.Decl]*outline.Decl {
 	bySymbol := map[string]*outline.Decl{}
 	for _, decl := range slices.Compact(slices.Clone(owners)) {
@@ -137,10 +146,10 @@ func heirsOf(file *index.File, oldOwners, owners []*outline.Decl) map[*outline.D
 		if _, known := heirs[old]; known {
 			continue
 		}
-		place, _ := textdiff.MapLine(file.Hunks, old.Line)
+		place, kept := textdiff.MapLine(file.Hunks, old.Line)
 		inPlace := owners[min(place, len(owners)-1)]
 		heirs[old] = bySymbol[old.Symbol()]
-		if inPlace != nil && (inPlace.Symbol() == old.Symbol() || heirs[old] == nil && file.Adds(inPlace.Line)) {
+		if inPlace != nil && (inPlace.Symbol() == old.Symbol() || heirs[old] == nil && (kept || file.Adds(inPlace.Line))) {
 			heirs[old] = inPlace
 		}
 	}

@@ -52,11 +52,11 @@ func usesInText(code string) iter.Seq[use] {
 	}
 }
 
-// withoutStrings keeps the strings that may interpolate code.
+// withoutStrings keeps the strings that may interpolate code, or that a template binds.
 func withoutStrings(line string) string {
 	parts := strings.Split(strings.ReplaceAll(line, `\"`, ""), `"`)
 	for i := 1; i < len(parts)-1; i += 2 {
-		if !strings.Contains(parts[i], "{") {
+		if !strings.Contains(parts[i], "{") && !strings.Contains(parts[i], "$(") && !strings.Contains(parts[i], `\(`) && !opensBinding(parts[i-1]) {
 			parts[i] = ""
 		}
 	}
@@ -99,7 +99,7 @@ func (p place) nearness(file string) int {
 	switch {
 	case file == p.path:
 		return sameFile
-	case outline.Family(file) != outline.Family(p.path) || outline.IsTest(file) && !outline.IsTest(p.path) || outline.IsFixture(file) && !outline.IsFixture(p.path):
+	case familyOf(file) != familyOf(p.path) || outline.IsTest(file) && !outline.IsTest(p.path) || outline.IsFixture(file) && !outline.IsFixture(p.path):
 		return foreign
 	case p.imports(file):
 		return imported
@@ -107,6 +107,14 @@ func (p place) nearness(file string) int {
 		return sameFolder
 	}
 	return distant
+}
+
+// familyOf takes a file with no extension for a shell script, which may source another.
+func familyOf(file string) string {
+	if path.Ext(file) == "" {
+		return "shell"
+	}
+	return outline.Family(file)
 }
 
 // moduleOf is the name that importers know a file by.
@@ -149,7 +157,7 @@ func hasPart(imported, name string) bool {
 // likeLocal reports whether u is written as a local variable is. In some languages
 // much else is too.
 func (p place) likeLocal(u use) bool {
-	return u.qualifier == "" && !u.called && unicode.IsLower(rune(u.name[0])) && !slices.Contains([]string{"go", "ruby", "shell", "perl"}, outline.Language(p.path))
+	return u.qualifier == "" && !u.called && unicode.IsLower(rune(u.name[0])) && !slices.Contains([]string{"go", "ruby", "shell", "perl"}, familyOf(p.path))
 }
 
 // How much a use tells of its declaration: it names the owner, or the owner is

@@ -28,7 +28,7 @@ func (s *Source) usersOf(target subject) []Excerpt {
 	}
 	files = nearest(files, maxCallerFiles, func(file string) int {
 		switch {
-		case outline.Family(file) != outline.Family(target.Path) || gitsrc.NotAuthoredByName(file) != "" || outline.IsFixture(file):
+		case familyOf(file) != familyOf(target.Path) || gitsrc.NotAuthoredByName(file) != "" || outline.IsFixture(file):
 			return 0
 		case outline.IsTest(file):
 			return 1
