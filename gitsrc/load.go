@@ -80,6 +80,8 @@ func (c *Change) loadFile(p pair) (*File, error) {
 		file.Skipped = "Git LFS pointer"
 	case p.old.ID == p.new.ID && p.old.Mode != p.new.Mode:
 		file.Skipped = "only its mode changed"
+	case p.old.ID != p.new.ID && p.old.Path == p.new.Path && file.New.Text != "" && file.Old.Text == file.New.Text:
+		file.Skipped = "only its line endings or encoding changed"
 	}
 	if file.Skipped != "" || p.old.ID == p.new.ID {
 		return file, nil

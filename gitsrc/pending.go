@@ -3,6 +3,7 @@ package gitsrc
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -85,14 +86,24 @@ func withoutOwnEdits(ours, theirs, merged Side) string {
 	for _, line := range fromTheirs.RemovedLines() {
 		lostFromTheirs[line] = true
 	}
+	replacedInTheirs := map[[2]int][]string{} // by the start and length of what replaces them
+	for _, hunk := range fromTheirs.Hunks {
+		replacedInTheirs[[2]int{hunk.NewStart, hunk.NewCount}] = theirs.Lines[hunk.OldStart-1 : hunk.OldEnd()-1]
+	}
 	var lines []string
 	next := 1
 	for _, hunk := range textdiff.Diff(ours.Lines, merged.Lines) {
 		lines = append(lines, merged.Lines[next-1:hunk.NewStart-1]...)
-		for _, line := range ours.Lines[hunk.OldStart-1 : hunk.OldEnd()-1] {
-			if lostFromTheirs[line] {
+		// Where both sides lose their own lines, a conflict was settled for neither.
+		rival := replacedInTheirs[[2]int{hunk.NewStart, hunk.NewCount}]
+		replaced := ours.Lines[hunk.OldStart-1 : hunk.OldEnd()-1]
+		for _, line := range replaced {
+			if lostFromTheirs[line] || len(rival) > 0 {
 				lines = append(lines, line)
 			}
+		}
+		if len(replaced) > 0 && !slices.ContainsFunc(replaced, func(line string) bool { return lostFromTheirs[line] }) {
+			lines = append(lines, rival...)
 		}
 		for next = hunk.NewStart; next < hunk.NewEnd(); next++ {
 			if !fromTheirs.Adds(next) {

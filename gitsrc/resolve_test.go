@@ -124,6 +124,35 @@ func TestAFileMovedOnDiskIsNotNew(t *testing.T) {
 	expect(t, repo.Resolve(gitsrc.Spec{Worktree: true}), "b/x[11] c/z[]")
 }
 
+func TestAFileMovedOnDiskToAnotherNameAndFolderIsNotNew(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Commit("First", files{"a/x.py": tenLines})
+	repo.Write(files{"a/x.py": "", "b/y.py": tenLines + "eleven\n"})
+	expect(t, repo.Resolve(gitsrc.Spec{Worktree: true}), "b/y.py[11]")
+}
+
+func TestAChangeOfLineEndingsIsNamed(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Commit("First", files{"a.sh": "echo\n"})
+	repo.Stage(files{"a.sh": "echo\r\n"})
+	expect(t, repo.Resolve(gitsrc.Spec{}), "a.sh(only its line endings or encoding changed)")
+}
+
+func TestAMergeThatDropsBothSidesShowsBoth(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Commit("First", files{"a": "1\n2\n3\n"})
+	repo.Git("switch", "-qc", "topic")
+	repo.Commit("Theirs", files{"a": "1\ntheirs\n3\n"})
+	repo.Git("switch", "-q", "main")
+	repo.Commit("Ours", files{"a": "1\nours\n3\n"})
+	repo.Git("merge", "-q", "--no-commit", "-s", "ours", "topic")
+	repo.Stage(files{"a": "1\n3\n"})
+	change := repo.Resolve(gitsrc.Spec{})
+	if len(change.Files) != 1 || change.Files[0].Old.Text != "1\nours\ntheirs\n3\n" {
+		t.Errorf("the change is %s", summary(change))
+	}
+}
+
 func TestAFileThatIsEditedAfterGitMvIsRead(t *testing.T) {
 	repo := gittest.New(t)
 	repo.Commit("First", files{"long": tenLines, "short": "1\n"})

@@ -123,13 +123,13 @@ func (r *Repo) textOf(entry Entry) string {
 }
 
 // pairMoves joins a deleted file with the untracked one that it became, which
-// git cannot see. The two share their content, or a name or folder and half of
-// their lines.
+// git cannot see. The two share their content, or half of their lines and a
+// name, a folder or an extension.
 func (r *Repo) pairMoves(pairs []pair) []pair {
 	comparisons := 1000 // keeps a mass move from taking quadratic time
 	created := map[string][]int{}
 	keys := func(e Entry) []string {
-		return []string{e.Path + "\x00", e.ID, path.Base(e.Path), path.Dir(e.Path) + "/"}
+		return []string{e.Path + "\x00", e.ID, path.Base(e.Path), path.Dir(e.Path) + "/", "*" + path.Ext(e.Path)}
 	}
 	for i, p := range pairs {
 		if p.old.Mode == Absent && p.new.Mode.IsFile() {
