@@ -2,7 +2,9 @@ package jobs
 
 import (
 	"cmp"
+	"path"
 	"slices"
+	"strings"
 
 	"review/criteria"
 	"review/jobs/evidence"
@@ -33,13 +35,22 @@ func (r *run) collect(plans []plan) {
 		r.result.Truncated = true
 		r.result.Skipped = append(r.result.Skipped, report.Gap{Name: gap.name, Reason: "left unread by " + jobsOf[gap] + ": " + gap.why})
 	}
-	for _, file := range r.source.Files {
-		if evidence.Withheld(file.Path) && !file.Deleted() {
-			r.result.Skipped = append(r.result.Skipped, report.Gap{Name: file.Path, Reason: "may hold credentials, so no model reads it"})
-		}
-	}
+	r.nameUnsent()
 	slices.SortFunc(r.result.Failed, func(a, b report.Gap) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Reason, b.Reason)) })
 	slices.SortFunc(r.result.Asks, func(a, b report.Ask) int { return cmp.Or(cmp.Compare(a.Job, b.Job), cmp.Compare(a.ID, b.ID)) })
+}
+
+// nameUnsent lists the changed files that may hold code, and that no job takes.
+func (r *run) nameUnsent() {
+	for _, file := range r.source.Files {
+		switch {
+		case file.Deleted():
+		case evidence.Withheld(file.Path):
+			r.result.Skipped = append(r.result.Skipped, report.Gap{Name: file.Path, Reason: "may hold credentials, so no model reads it"})
+		case strings.EqualFold(path.Ext(file.Path), ".ipynb") && !mayHoldDefects(file.Path, r.Criteria.Of(criteria.Defects)):
+			r.result.Skipped = append(r.result.Skipped, report.Gap{Name: file.Path, Reason: "a notebook, which no model reads unless a rule names its path"})
+		}
+	}
 }
 
 // report lists each of a job's findings as standing, retracted or dropped.

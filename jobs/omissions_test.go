@@ -6,6 +6,7 @@ import (
 
 	"review/criteria"
 	"review/gitsrc/gittest"
+	"review/report"
 )
 
 func TestCodeThatLeavesANewMemberOutIsShown(t *testing.T) {
@@ -146,4 +147,15 @@ func TestAShortFunctionThatMovesIsShownWithWhatItWas(t *testing.T) {
 	r := newRig(t, gittest.Files{"a.sh": "set -e\nclean_up() {\n  rm -rf $D/tmp\n}\n", "b.sh": "set -u\n"}, "defects")
 	r.Stage(gittest.Files{"a.sh": "set -e\n", "b.sh": "set -u\nclean_up() {\n  rm -rf $D/\n}\n"})
 	r.wantShown([]string{"-  rm -rf $D/tmp"}, nil)
+}
+
+func TestFilesThatNoJobTakesAreNamed(t *testing.T) {
+	r := newRig(t, gittest.Files{"a.txt": "1\n"}, "defects")
+	r.Stage(gittest.Files{"a.ipynb": "{}\n", ".env.js": "x = 1\n"})
+	_, shown := Packets(r.change(), r.options)
+	for _, result := range []report.Result{shown, r.review()} {
+		if len(result.Skipped) != 2 || result.Skipped[0].Name != ".env.js" || result.Skipped[1].Name != "a.ipynb" {
+			t.Errorf("skipped = %v", result.Skipped)
+		}
+	}
 }

@@ -121,6 +121,7 @@ func Packets(change *index.Change, options Options) ([]report.Ask, report.Result
 			asks = append(asks, report.Ask{Job: p.job.name, Prompt: request.System + "\n\n" + request.Prompt, Schema: request.Schema})
 		}
 	}
+	r.nameUnsent()
 	return asks, r.result
 }
 

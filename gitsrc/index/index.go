@@ -116,9 +116,10 @@ func (x *Index) Naming(word string) []string { return x.holding(termOf(namesWith
 func (x *Index) Declaring(name string) []string {
 	files := x.holding(termOf(declares, name))
 	if x.sketches {
-		files = append(files, x.holding(termOf(sketches, name))...)
+		files = append(files, x.holding(termOf(mayDeclare, name))...)
+		slices.Sort(files)
 	}
-	return files
+	return slices.Compact(files)
 }
 
 // Valued returns the constants and variables that are set to the literal.

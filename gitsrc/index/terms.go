@@ -23,7 +23,8 @@ const (
 	namesWith
 	hasValue
 	hasShape
-	sketches
+	// mayDeclare is for a sketch's names, and for bare ones.
+	mayDeclare
 )
 
 const termBytes = 4
@@ -73,8 +74,10 @@ func termsOf(text string, o *outline.Outline) termSet {
 	}
 	for i := 0; o != nil && i < len(o.Decls); i++ {
 		decl := &o.Decls[i]
+		if o.Sketch || decl.BareName() != decl.Name {
+			add(mayDeclare, decl.BareName())
+		}
 		if o.Sketch {
-			add(sketches, decl.Name)
 			continue
 		}
 		add(declares, decl.Name)

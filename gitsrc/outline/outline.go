@@ -88,6 +88,14 @@ func (d *Decl) Symbol() string {
 // Unqualified returns the last part of a dotted name, such as a Symbol.
 func Unqualified(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
 
+// BareName is the name without the ?, ! or = that may end it in Ruby.
+func (d *Decl) BareName() string {
+	if bare := strings.TrimRight(d.Name, "?!="); len(bare) == len(d.Name)-1 && bare != "operator" && bare != "" {
+		return bare
+	}
+	return d.Name
+}
+
 // IsFunc reports whether d is a function, a method or a test.
 func (d *Decl) IsFunc() bool { return d.Kind == Func || d.Kind == Method || d.Kind == Test }
 

@@ -123,7 +123,7 @@ func isNameless(ref index.Ref) bool {
 // mayUse returns the files that name a declaration or, if it is a default, its module.
 func (s *Source) mayUse(target index.Ref) (files []string) {
 	if !isNameless(target) {
-		files = s.After.Mentioning(target.Name)
+		files = s.After.Mentioning(target.BareName())
 	}
 	if !isDefault(target) {
 		return files

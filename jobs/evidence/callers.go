@@ -30,6 +30,17 @@ type subject struct {
 	// members, if set, holds the words of what changes inside a type. Only code
 	// that builds the type or names such a member is affected.
 	members map[string]bool
+	// undeclared says that it is a field or an enumerator, and telling that its name is
+	// rare enough to need no sign of its type.
+	undeclared, telling bool
+}
+
+// isSpeltOn reports whether a line has the subject's name, with the ?, ! or = that ends it in Ruby.
+func (t subject) isSpeltOn(line, name string) bool {
+	if ending := t.Name[len(t.BareName()):]; ending != "" {
+		return strings.Contains(line, name+ending) || ending == "=" && strings.Contains(line, name+" = ")
+	}
+	return strings.Contains(line, name)
 }
 
 // Callers returns the code that the change leaves alone and that uses what an
@@ -39,6 +50,9 @@ func (s *Source) Callers(edit Edit) []Excerpt {
 	for _, decl := range edit.Gone[:min(len(edit.Gone), maxCallers)] {
 		callers = append(callers, s.usersOf(subject{Ref: index.Ref{Path: edit.File.Old.Path, Outline: edit.File.OldOutline, Decl: decl}, gone: true})...)
 	}
+	for _, member := range s.alteredUndeclared(edit) {
+		callers = append(callers, s.usersOf(member)...)
+	}
 	for _, decl := range edit.altered() {
 		if len(callers) < maxCallers {
 			callers = append(callers, s.usersOf(s.subjectOf(edit, decl))...)
@@ -47,7 +61,19 @@ func (s *Source) Callers(edit Edit) []Excerpt {
 			}
 		}
 	}
-	return append(callers, s.parents(edit)...)
+	return append(withoutRepeats(callers), s.parents(edit)...)
+}
+
+// withoutRepeats keeps one of the excerpts that show the same lines for different names.
+func withoutRepeats(excerpts []Excerpt) (kept []Excerpt) {
+	for _, excerpt := range excerpts {
+		if !slices.ContainsFunc(kept, func(other Excerpt) bool {
+			return other.Path == excerpt.Path && slices.Equal(other.Lines, excerpt.Lines)
+		}) {
+			kept = append(kept, excerpt)
+		}
+	}
+	return kept
 }
 
 // altered returns the declarations that an edit changes and that existed before.
@@ -122,13 +148,24 @@ func (t subject) affects(name string, lines []string, number, last int) int {
 	}
 	for at := number; at <= last; at++ {
 		for u := range usesIn(lines[at-1]) {
-			builds := u.name == name && (u.called || strings.Contains(lines[at-1], name+"{"))
+			builds := u.name == name && (u.called || strings.Contains(lines[at-1], name+"{") || outline.Family(t.Path) == "c" && buildsInPlace(lines[at-1], name))
 			if builds || u.qualifier != "" && t.members[u.name] {
 				return at
 			}
 		}
 	}
 	return 0
+}
+
+// buildsInPlace reports whether a line of C++ has Pool pool(…), Pool pool{…} or make_unique<Pool>(…).
+func buildsInPlace(line, class string) bool {
+	for _, after := range around(line, class) {
+		arguments := strings.TrimLeftFunc(strings.TrimPrefix(after, " "), outline.IsIdentifierRune)
+		if strings.HasPrefix(after, ">(") || textdiff.Indent(line) > 0 && strings.IndexAny(arguments, "({") == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // callSite shows calls in their function. Long lines narrow it, or it would never be sent.

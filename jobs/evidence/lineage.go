@@ -25,7 +25,7 @@ func (s *Source) methodsOf(kind index.Ref, name string) []index.Ref {
 func (s *Source) ownMethods(kind index.Ref, name string) []index.Ref {
 	family := outline.Family(kind.Path)
 	methodsIn := func(files ...string) []index.Ref {
-		named := s.After.Decls(files, func(decl *outline.Decl) bool { return decl.Name == name && decl.IsFunc() })
+		named := s.After.Decls(files, func(decl *outline.Decl) bool { return decl.BareName() == name && decl.IsFunc() })
 		mayExtend := family == "csharp" && len(named) <= maxOverloads
 		return slices.DeleteFunc(named, func(ref index.Ref) bool {
 			return outline.Unqualified(ref.Owner) != kind.Name && (!mayExtend || !outline.Mentions(extendedType(s.signature(ref)), kind.Name))

@@ -21,10 +21,26 @@ type use struct {
 	qualifier string
 	// called says that arguments follow it, or that new goes with it.
 	called bool
+	// opensBlock says that a brace follows it.
+	opensBlock bool
 }
 
 // usesIn yields the names on a line, outside its comment and plain strings.
 func usesIn(line string) iter.Seq[use] { return usesInText(codeOf(line)) }
+
+// usesIn also knows the calls that the language writes with no parentheses.
+func (p place) usesIn(line string) iter.Seq[use] {
+	language := outline.Language(p.path)
+	takesBlocks := slices.Contains([]string{"kotlin", "swift", "scala", "groovy"}, language)
+	return func(yield func(use) bool) {
+		for u := range usesIn(line) {
+			u.called = u.called || language == "ruby" && u.qualifier != "" && !unicode.IsUpper(rune(u.name[0])) || takesBlocks && u.opensBlock && unicode.IsLower(rune(u.name[0]))
+			if u.opensBlock = false; !yield(u) {
+				return
+			}
+		}
+	}
+}
 
 func usesInText(code string) iter.Seq[use] {
 	return func(yield func(use) bool) {
@@ -37,7 +53,7 @@ func usesInText(code string) iter.Seq[use] {
 			between, rest := code[at:at+start], code[at+start:]
 			word := leadingWord(rest)
 			after := rest[len(word):]
-			u := use{name: word, called: opensArguments(after) || previous == "new" || strings.HasPrefix(after, ".new(")}
+			u := use{name: word, called: opensArguments(after) || previous == "new" || strings.HasPrefix(after, ".new("), opensBlock: strings.HasPrefix(after, " {")}
 			switch {
 			case between == "." || between == "?." || between == "->" || between == "::":
 				u.qualifier = cmp.Or(previous, "()")
@@ -149,6 +165,11 @@ func (p place) imports(file string) bool {
 	})
 }
 
+// importsName reports whether an import names a declaration through its package, and not its file.
+func (p place) importsName(name string, ref index.Ref) bool {
+	return p.outline != nil && ref.Outline.Package != "" && slices.Contains(p.outline.Imports, ref.Outline.Package+"."+name)
+}
+
 // hasPart reports whether an import's path has a name between its separators.
 func hasPart(imported, name string) bool {
 	return strings.Contains(imported, name) && slices.Contains(strings.FieldsFunc(imported, func(r rune) bool { return r != '-' && !outline.IsIdentifierRune(r) }), name)
@@ -169,8 +190,8 @@ const named, hinted = 20, 10
 func (p place) likelihood(u use, ref index.Ref, unique bool) int {
 	near := p.nearness(ref.Path)
 	// A name of one word, such as Close or get, is as often a library's.
-	telling := unique && len(outline.Words(u.name)) > 1
 	isGo := outline.Language(p.path) == "go"
+	telling := unique && (len(outline.Words(u.name)) > 1 || !isGo && p.importsName(u.name, ref))
 	switch {
 	case near == foreign, !u.called && constructed(ref.Path, ref.Decl) == u.name: // a class, and not its constructor
 		return 0
@@ -193,7 +214,9 @@ func (p place) likelihood(u use, ref index.Ref, unique bool) int {
 		if !isGo && strings.EqualFold(u.qualifier, moduleOf(ref.Path)) || isGo && u.qualifier == ref.Outline.Package || p.namesModule(u.qualifier, ref) {
 			return named + near
 		}
-		if telling && !isLibraryMethod(u.name) && (!isGo || near == imported) {
+		// A namespace or an extension's receiver comes before such a function.
+		mayQualify := unique && u.called && u.qualifier != "std" && slices.Contains([]string{"cpp", "kotlin"}, outline.Language(p.path))
+		if (telling || mayQualify) && !isLibraryMethod(u.name) && (!isGo || near == imported) {
 			return near
 		}
 	case u.qualifier == "":
@@ -247,7 +270,7 @@ type lookup struct{ from, name string }
 func (s *Source) candidates(p place, name string) []index.Ref {
 	return s.declared.Value(lookup{p.path, name}, func() []index.Ref {
 		files := nearest(s.After.Declaring(name), maxDeclaringFiles, p.nearness)
-		return s.After.Decls(files, func(decl *outline.Decl) bool { return decl.Name == name && decl.Kind != outline.Test })
+		return s.After.Decls(files, func(decl *outline.Decl) bool { return decl.BareName() == name && decl.Kind != outline.Test })
 	})
 }
 

@@ -42,7 +42,7 @@ func (s *Source) Used(edit Edit) []Excerpt {
 	})
 	for at, line := range code {
 		near := slices.ContainsFunc(code[max(at-reach, 0):min(at+reach+1, len(code))], Line.Changed)
-		for u := range usesIn(line.Text) {
+		for u := range p.usesIn(line.Text) {
 			if p.words[u.name] = true; !near || edit.Symbol == "" && onlyNames(edit.Path, line.Text) {
 				continue
 			}

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"review/gitsrc"
 	"review/gitsrc/index"
@@ -77,13 +78,13 @@ func (s *Source) ancestorFiles(method index.Ref) (files []string) {
 
 func (s *Source) usersIn(p place, target subject) []Excerpt {
 	title, alias := target.Name, p.aliasOf(target.Ref)
-	name := cmp.Or(alias, target.Name)
+	name := cmp.Or(alias, target.BareName())
 	if isNameless(target.Ref) {
 		if title = moduleOf(target.Path); alias == "" {
 			return nil
 		}
 	}
-	if name != title {
+	if alias != "" && alias != title {
 		title += " as " + name
 	}
 	lines := s.Lines(s.After, p.path)
@@ -100,7 +101,7 @@ func (s *Source) usersIn(p place, target subject) []Excerpt {
 		if around != nil && around.Name == target.Name && around.Line == number { // a namesake may pass the call on
 			_, line, _ = strings.Cut(line, target.Name)
 		}
-		if !strings.Contains(line, name) || around != nil && (number < around.Start || !target.gone && s.touches(p.path, around)) {
+		if !target.isSpeltOn(line, name) || around != nil && (number < around.Start || !target.gone && s.touches(p.path, around)) {
 			continue
 		}
 		if target.built && around != nil && around.Line == number { // an heir's heading
@@ -147,7 +148,7 @@ func onlyNames(file, line string) bool {
 	case outline.Family(file) == "c" && strings.ContainsAny(line, "(;") && words[0] != "#define":
 		// In a function that the parser lost, a call has no type before it.
 		head, _, _ := strings.Cut(line, "(")
-		return !strings.ContainsAny(line, "={") && len(strings.Fields(head)) > 1 && words[0] != "return"
+		return !strings.Contains(head, "=") && !strings.Contains(line, "{") && len(strings.Fields(head)) > 1 && words[0] != "return"
 	}
 	return (len(words) == 1 || words[0] == "export" || len(words) == 3 && words[1] == "as") && !strings.ContainsAny(line, "(=<")
 }
@@ -171,8 +172,16 @@ func wordsIn(lines []string) map[string]bool {
 
 // means reports whether a line uses the target, and no likelier declaration.
 func (s *Source) means(p place, line string, number int, target subject) bool {
-	for u := range usesIn(line) {
-		if u.name != target.Name {
+	for u := range p.usesIn(line) {
+		// In Rust, only a type's name comes before a method that is not called.
+		isField := outline.Language(p.path) == "rust" && !u.called && u.qualifier != "" && !unicode.IsUpper(rune(u.qualifier[0]))
+		if u.name != target.BareName() || isField && target.Kind == outline.Method {
+			continue
+		}
+		if target.undeclared {
+			if s.namesMember(p, u, number, target) {
+				return true
+			}
 			continue
 		}
 		if calls, told := s.callsByType(p, u, number, target); calls {

@@ -70,7 +70,7 @@ func (r role) suspects(value string) bool {
 	case password:
 		// Under such a name, a sentence is a label or a message, and a value
 		// that only says "password" is the name of a field.
-		return len(value) >= 4 && !isSetting(value) && !isSentence(value) && (roleOf(value) == noRole || !isWords(value))
+		return len(value) >= 4 && !isSetting(value) && !isSentence(value) && !isFolder(value) && (roleOf(value) == noRole || !isWords(value))
 	case anyKey:
 		return len(value) >= 20 && tokenChars.covers(value) && looksRandom(value)
 	default:
@@ -146,12 +146,17 @@ func isSetting(value string) bool {
 func isAboutPasswords(name string) bool {
 	name = strings.ToLower(name)
 	first := strings.Trim(strings.TrimSuffix(strings.TrimSuffix(name, "password"), "secret"), "-_")
-	return slices.Contains([]string{"reset", "forgot", "change", "show", "existing", "no"}, first) || strings.HasSuffix(first, "-no")
+	return slices.Contains([]string{"reset", "forgot", "change", "show", "existing", "no", "require", "prompt"}, first) || strings.HasSuffix(first, "-no")
 }
 
 // isWords reports whether the value is letters and separators only.
 func isWords(value string) bool {
 	return (lower | upper | underscore | dash | dot | plusOrSlash).covers(value)
+}
+
+// isFolder reports whether a value is a path in plain words, as that of pwd may be.
+func isFolder(value string) bool {
+	return value[0] == '/' && strings.Count(value, "/") > 1 && (lower | dash | plusOrSlash).covers(value)
 }
 
 func isSentence(value string) bool {

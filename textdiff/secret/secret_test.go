@@ -198,7 +198,7 @@ func TestMasksAPhraseWithNoQuotes(t *testing.T) {
 func TestLeavesSettingsAlone(t *testing.T) {
 	for _, text := range []string{
 		"require_password: false", "password:\n  type: string", "password: String!", "password = var.admin", "password: *shared", "password: !vault |",
-		"password: ${{ secrets.DB }}", "PASSWORD=$1", "${DB_PASSWORD:?must be set}", "${PASSWORD:+--with-login}", "existingSecret: db-secret",
+		"password: ${{ secrets.DB }}", "PASSWORD=$1", "${DB_PASSWORD:?must be set}", "${PASSWORD:+--with-login}", "existingSecret: db-secret", "require_password: always", `pwd = "/var/www"`,
 		"password: Mot de passe", "Password reset", "reset the password today", "login --password-stdin", "login --password --verbose", "[--password=<text>]",
 		"password = random_password.db.result", "variable \"db_password\" {\n}\nvariable \"zone\" {\n  default = \"north\"\n}", "password = lookup(x)",
 		`check_pass "Docker is installed"`, "create(password=password)", "NOPASSWD: /usr/sbin/service", "backup --no-password init",
