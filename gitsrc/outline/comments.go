@@ -53,25 +53,19 @@ func (b *builder) scanComments() {
 // next measures the comment, the string or the single byte at text[at].
 func (s *commentSyntax) next(text string, at int) (length int, isComment bool) {
 	rest := text[at:]
-	through := func(opener, closer string) int {
-		if i := strings.Index(rest[len(opener):], closer); i >= 0 {
-			return len(opener) + i + len(closer)
-		}
-		return len(rest)
-	}
 	for _, block := range s.block {
 		if strings.HasPrefix(rest, block[0]) {
-			return through(block[0], block[1]), true
+			return through(rest, len(block[0]), block[1]), true
 		}
 	}
 	for _, opener := range s.line {
 		if strings.HasPrefix(rest, opener) && (!s.spaced || at == 0 || text[at-1] <= ' ') {
-			return through(opener, "\n"), true
+			return through(rest, len(opener), "\n"), true
 		}
 	}
 	for _, quote := range s.long {
 		if strings.HasPrefix(rest, quote) {
-			return through(quote, quote), false
+			return through(rest, len(quote), quote), false
 		}
 	}
 	switch rest[0] {
@@ -81,6 +75,14 @@ func (s *commentSyntax) next(text string, at int) (length int, isComment bool) {
 		return quotedLength(rest), false
 	}
 	return 1, false
+}
+
+// through returns where the first closer from a place on ends, or else the text does.
+func through(text string, from int, closer string) int {
+	if i := strings.Index(text[from:], closer); i >= 0 {
+		return from + i + len(closer)
+	}
+	return len(text)
 }
 
 // quotedLength is 1 for a quote that its line does not close, such as an apostrophe.

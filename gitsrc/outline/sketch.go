@@ -83,14 +83,10 @@ func (s *sketcher) closeBefore(number, indent int, code string) bool {
 func continuesDecl(code string) bool {
 	return strings.IndexByte("{)]:", code[0]) >= 0 || strings.HasPrefix(code, "=>") ||
 		code[0] == '}' && (strings.HasSuffix(code, "{") || strings.HasSuffix(code, "=>") || strings.HasSuffix(code, ",")) ||
-		listed("where extends rescue catch else after", firstWord(code))
+		listed("where extends rescue catch else after", LeadingWord(code))
 }
 
-func closesDecl(code string) bool { return code[0] == '}' || firstWord(code) == "end" }
-
-func firstWord(code string) string {
-	return code[:len(code)-len(strings.TrimLeftFunc(code, IsIdentifierRune))]
-}
+func closesDecl(code string) bool { return code[0] == '}' || LeadingWord(code) == "end" }
 
 func (s *sketcher) extend(open openDecl, number int) {
 	if open.at >= 0 {
@@ -151,6 +147,9 @@ func (s *sketcher) noteImport(number int, code string) bool {
 		return false
 	}
 	name := strings.TrimRight(found[2], "; {")
+	if found[1] == "package" && strings.Contains(name, " ") { // in Swift, it is like public
+		return false
+	}
 	if strings.ContainsAny(name, `"'`) { // its strings are blanked
 		line, _, _ := strings.Cut(s.text[s.starts[number-1]:], "\n")
 		name = secret.Redact(line)

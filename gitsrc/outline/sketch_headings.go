@@ -34,7 +34,7 @@ var headings = sync.OnceValue(func() headingPatterns {
 	return headingPatterns{
 		annotations: pattern(`^(?:(?:\[[A-Za-z].*\]|@[\w.]+(?:\(.*?\))?)(?:\s+|$))+`),
 		modifiers: pattern(`^\(?(?:(?:abstract|actual|async|base|case|const|convenience|data|default|explicit|export|extern|external|factory|file|fileprivate|final|implicit|indirect|` +
-			`inline|internal|late|lazy|local|mutating|new|nonisolated|open|override|partial|private|protected|pub|public|readonly|ref|required|sealed|static|suspend|synchronized|unsafe|virtual|volatile)` +
+			`inline|internal|late|lazy|local|mutating|new|nonisolated|open|override|package|partial|private|protected|pub|public|readonly|ref|required|sealed|static|suspend|synchronized|unsafe|virtual|volatile)` +
 			`(?:\(\w+\)|\[\w+\])?\s+)*`),
 		dependency:    pattern(`^(?:(?:global |@testable )?(import|using|use|alias|source|\.|part|namespace|package)\s+|(?:\w+ )?\w+ = (?:require|@import)\b)([^(].*|\(\s*["'].*)$`),
 		function:      pattern(`^(?:class )?(?:func|fun|fn|def|defp|defmacrop?|defn-?|defun|function|sub|proc|modifier)\s+(?:<[^>]*>\s*)?` + qualifier + `([\pL_][\pL\d_]*(?:-[\pL\d_]+)*)`),
@@ -90,7 +90,7 @@ func (s *sketcher) heading(code, owner string) heading {
 	if found := match(p.variable); found != nil {
 		return valueHeading(found[1], owner, modifiers, strings.HasSuffix(code, "{") && !strings.Contains(code, "="))
 	}
-	if !writesTypeFirst(s.language.name) || listed("await return throw else yield using goto delete emit event typedef extends implements with", firstWord(code)) {
+	if !writesTypeFirst(s.language.name) || listed("await return throw else yield using goto delete emit event typedef extends implements with", LeadingWord(code)) {
 		return heading{}
 	}
 	if found := match(p.typedFunction); found != nil {

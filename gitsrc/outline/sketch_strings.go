@@ -32,23 +32,17 @@ var heredocPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCo
 // lines could pass for code. It is 0 if none opens here.
 func (b *builder) longString(at int, heredocEnds func() map[string]int) int {
 	rest, language := b.text[at:], b.language.name
-	through := func(from int, closer string) int {
-		if i := strings.Index(rest[from:], closer); i >= 0 {
-			return from + i + len(closer)
-		}
-		return len(rest)
-	}
 	switch {
 	case language == "lua" && strings.HasPrefix(rest, "[["):
-		return through(2, "]]")
+		return through(rest, 2, "]]")
 	case language == "csharp" && (strings.HasPrefix(rest, `@"`) || strings.HasPrefix(rest, `@$"`)):
-		end := through(through(0, `"`), `"`)
+		end := through(rest, through(rest, 0, `"`), `"`)
 		for strings.HasPrefix(rest[end:], `"`) { // a doubled quote
-			end = through(end+1, `"`)
+			end = through(rest, end+1, `"`)
 		}
 		return end
 	case language == "shell" && (rest[0] == '"' || rest[0] == '\'') && at > 0 && strings.IndexByte(" =", b.text[at-1]) >= 0:
-		return through(1, rest[:1])
+		return through(rest, 1, rest[:1])
 	case strings.HasPrefix(rest, "<<") && listed("shell perl ruby php", language):
 		if found := heredocPattern().FindStringSubmatch(rest); found != nil && heredocEnds()[found[1]] > at {
 			length := 0

@@ -37,7 +37,7 @@ at the margin";
 }
 `, []string{"type Cart 4:5-28", "const Cart.Limit 9:9-9", "method Cart.Empty 12:12-12", "method Cart.Cart 13:13-16", "method Cart.Pay 17:17-25", "method Cart.Reset 26:27-27"}},
 	{"Program.cs", "var app = Build();\nawait Run(app);\nreturn Finish(app);\n", []string{"var app 1:1-1"}},
-	{"a.swift", "final class A {\n  init() {}\n  var total: Int {\n    1\n  }\n}\nextension A {\n  @objc class func make() -> A {\n    let s = \"\"\"\nfunc no() {\n\"\"\"\n  }\n}\n",
+	{"a.swift", "final class A {\n  @objc init() {}\n  var total: Int {\n    1\n  }\n}\nextension A {\n  package class func make() -> A {\n    let s = \"\"\"\nfunc no() {\n\"\"\"\n  }\n}\n",
 		[]string{"type A 1:1-6", "method A.init 2:2-2", "method A.total 3:3-5", "method A.make 8:8-12"}},
 	{"a.dart", "class A {\n  A.named();\n  Future<void> run({\n    int n = 1,\n  }) async {\n    go();\n  }\n}\n", []string{"type A 1:1-8", "method A.named 2:2-2", "method A.run 3:3-7"}},
 	{"a.scala", "object A:\n  private[p] def f(n: Int): Int =\n    n + 1\n\n  def g = 2\n", []string{"type A 1:1-5", "method A.f 2:2-3", "method A.g 5:5-5"}},

@@ -41,6 +41,11 @@ func Identifiers(text string) iter.Seq[string] {
 	return strings.FieldsFuncSeq(text, func(r rune) bool { return !IsIdentifierRune(r) })
 }
 
+// LeadingWord returns the identifier that a text opens with, or "".
+func LeadingWord(text string) string {
+	return text[:len(text)-len(strings.TrimLeftFunc(text, IsIdentifierRune))]
+}
+
 // Mentions reports whether name is one of the Identifiers of text.
 func Mentions(text, name string) bool {
 	return strings.Contains(text, name) && slices.Contains(slices.Collect(Identifiers(text)), name)

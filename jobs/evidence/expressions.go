@@ -23,16 +23,12 @@ func around(code, name string) iter.Seq2[string, string] {
 				return
 			}
 			before, after := code[:at+found], code[at+found+len(name):]
-			if _, joined := cutLastWord(before); joined == "" && leadingWord(after) == "" && !yield(before, after) {
+			if _, joined := cutLastWord(before); joined == "" && outline.LeadingWord(after) == "" && !yield(before, after) {
 				return
 			}
 			at += found + len(name)
 		}
 	}
-}
-
-func leadingWord(code string) string {
-	return code[:len(code)-len(strings.TrimLeftFunc(code, outline.IsIdentifierRune))]
 }
 
 func cutLastWord(code string) (before, word string) {

@@ -51,7 +51,7 @@ func usesInText(code string) iter.Seq[use] {
 				return
 			}
 			between, rest := code[at:at+start], code[at+start:]
-			word := leadingWord(rest)
+			word := outline.LeadingWord(rest)
 			after := rest[len(word):]
 			u := use{name: word, called: opensArguments(after) || previous == "new" || strings.HasPrefix(after, ".new("), opensBlock: strings.HasPrefix(after, " {")}
 			switch {

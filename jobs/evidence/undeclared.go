@@ -32,7 +32,7 @@ func (s *Source) alteredUndeclared(edit Edit) (subjects []subject) {
 		}
 		tries--
 		text := line.Text
-		if word := leadingWord(strings.TrimSpace(text)); at > 0 && (word == "get" || word == "set") { // of the property above
+		if word := outline.LeadingWord(strings.TrimSpace(text)); at > 0 && (word == "get" || word == "set") { // of the property above
 			text = code[at-1].Text
 		}
 		if found, ok := s.undeclaredOn(edit, text, edit.holder(line)); ok {
@@ -54,7 +54,7 @@ func (s *Source) undeclaredOn(edit Edit, line string, holder *outline.Decl) (sub
 		return subject{Ref: definitions[0]}, true
 	}
 	member := &outline.Decl{Name: edit.memberOn(line), Kind: outline.Var}
-	switch first := leadingWord(strings.TrimSpace(line)); {
+	switch first := outline.LeadingWord(strings.TrimSpace(line)); {
 	case member.Name == "" || slices.ContainsFunc(edit.File.OldOutline.Decls, func(decl outline.Decl) bool { return decl.Name == member.Name }):
 		return subject{}, false
 	case isC && first == member.Name && !strings.ContainsAny(line, "(;"):

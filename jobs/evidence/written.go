@@ -105,7 +105,7 @@ func writtenType(file, before, after string) string {
 	switch {
 	case outline.Language(file) == "go":
 		after = skipOtherNames(after)
-		if written := strings.TrimLeft(after, " \t"); written != after && leadingWord(strings.TrimLeft(written, "*[]")) != "" {
+		if written := strings.TrimLeft(after, " \t"); written != after && outline.LeadingWord(strings.TrimLeft(written, "*[]")) != "" {
 			if strings.HasPrefix(written, "map[") {
 				_, written, _ = strings.Cut(written, "]")
 			}
@@ -127,7 +127,7 @@ func writtenType(file, before, after string) string {
 
 // followsDeclaredName also admits a loop's in, and a macro such as GUARDED_BY(mutex).
 func followsDeclaredName(code string) bool {
-	word := leadingWord(code)
+	word := outline.LeadingWord(code)
 	return code == "" || strings.IndexByte("=;,):({", code[0]) >= 0 || word == "in" || word != "" && word == strings.ToUpper(word)
 }
 
@@ -165,7 +165,7 @@ func skipOtherNames(after string) string {
 		if !listed {
 			return after
 		}
-		after = rest[len(leadingWord(rest)):]
+		after = rest[len(outline.LeadingWord(rest)):]
 	}
 }
 
