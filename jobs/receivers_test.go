@@ -55,6 +55,18 @@ var pools = map[string]gittest.Files{
 		"lib/pool.dart": "class Pool {\n  void reset(int n) {\n    drain(n);\n  }\n}\n",
 		"lib/door.dart": "class Door {\n  void reset(int n) {\n    unrelated();\n  }\n}\n",
 	},
+	".scala": {
+		"lib/Pool.scala": "class Pool:\n  def reset(n: Int) =\n    drain(n)\n",
+		"lib/Door.scala": "class Door:\n  def reset(n: Int) =\n    unrelated()\n",
+	},
+	".groovy": {
+		"lib/Pool.groovy": "class Pool {\n  void reset(int n) {\n    drain(n)\n  }\n}\n",
+		"lib/Door.groovy": "class Door {\n  void reset(int n) {\n    unrelated()\n  }\n}\n",
+	},
+	".sol": {
+		"lib/Pool.sol": "contract Pool {\n  function reset(uint n) public {\n    drain(n);\n  }\n}\n",
+		"lib/Door.sol": "contract Door {\n  function reset(uint n) public {\n    unrelated();\n  }\n}\n",
+	},
 	".php": {
 		"lib/Pool.php": "<?php\nclass Pool {\n  function reset($n) {\n    drain(n);\n  }\n}\n",
 		"lib/Door.php": "<?php\nclass Door {\n  function reset($n) {\n    unrelated();\n  }\n}\n",
@@ -98,6 +110,9 @@ func TestWrittenTypesTellWhoseMethodIsCalled(t *testing.T) {
 		"lib/Heir.cs":      "class Heir : Pool\n{\n    public new void reset(int n) => base.reset(41);\n}\n",
 		"app/Field.swift":  "struct Field {\n    let x: Pool\n\n    func run() {\n        x.reset(41)\n    }\n}\n",
 		"app/field.dart":   "import '../lib/pool.dart';\n\nvoid run(Pool x) {\n  x.reset(41);\n}\n",
+		"lib/Run.scala":    "object Run:\n  def run(x: Pool) =\n    x.reset(41)\n",
+		"lib/Run.groovy":   "class Run {\n  def run(Pool x) {\n    x.reset(41)\n  }\n}\n",
+		"lib/Heir.sol":     "contract Heir is Pool {\n  function run() public {\n    reset(41);\n  }\n}\n",
 		"lib/Field.php":    "<?php\nclass Field {\n  private Pool $x;\n\n  function run() {\n    $this->x->reset(41);\n  }\n}\n",
 		"lib/field.rb":     "class App\n  def initialize\n    @x = Pool.new\n  end\n\n  def run\n    @x.reset(41)\n  end\nend\n",
 	} {
