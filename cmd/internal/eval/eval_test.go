@@ -189,13 +189,13 @@ const regressions = "../../../testdata/regressions"
 
 func TestTheRegressionsLoadUnderTheirCommits(t *testing.T) {
 	rules := isolate(t)
-	for file, count := range map[string]int{"fixed-in-place.json": 39, "fixed-elsewhere.json": 20, "left-out.json": 33} {
+	for file, count := range map[string]int{"fixed-in-place.json": 39, "fixed-elsewhere.json": 20, "left-out.json": 33, "no-parser.json": 31} {
 		cases, err := Load(filepath.Join(regressions, file), rules)
 		if err != nil || len(cases) != count {
 			t.Fatalf("%s has %d cases: %v", file, len(cases), err)
 		}
 		for _, c := range cases {
-			if _, head, _ := strings.Cut(c.revision, ".."); c.Name != c.repository+"@"+head[:8] || len(c.Labels) != 1 || c.Labels[0].isAnywhere() != (file == "left-out.json") {
+			if _, head, _ := strings.Cut(c.revision, ".."); c.Name != c.repository+"@"+head[:8] || len(c.Labels) != 1 || c.Labels[0].isAnywhere() == strings.HasPrefix(file, "fixed-") {
 				t.Errorf("%s: %+v", file, c)
 			}
 		}
