@@ -82,29 +82,14 @@ func (r *Repo) differingFromBoth(pairs []pair, otherParent string) ([]pair, erro
 
 func withoutOwnEdits(ours, theirs, merged Side) string {
 	fromTheirs := File{Old: theirs, New: merged, Hunks: textdiff.Diff(theirs.Lines, merged.Lines)}
-	lostFromTheirs := map[string]bool{}
-	for _, line := range fromTheirs.RemovedLines() {
-		lostFromTheirs[line] = true
-	}
-	replacedInTheirs := map[[2]int][]string{} // by the start and length of what replaces them
-	for _, hunk := range fromTheirs.Hunks {
-		replacedInTheirs[[2]int{hunk.NewStart, hunk.NewCount}] = theirs.Lines[hunk.OldStart-1 : hunk.OldEnd()-1]
-	}
 	var lines []string
-	next := 1
+	next, rivals := 1, fromTheirs.Hunks
 	for _, hunk := range textdiff.Diff(ours.Lines, merged.Lines) {
+		for len(rivals) > 0 && rivals[0].NewEnd() < hunk.NewStart {
+			rivals = rivals[1:]
+		}
 		lines = append(lines, merged.Lines[next-1:hunk.NewStart-1]...)
-		// Where both sides lose their own lines, a conflict was settled for neither.
-		rival := replacedInTheirs[[2]int{hunk.NewStart, hunk.NewCount}]
-		replaced := ours.Lines[hunk.OldStart-1 : hunk.OldEnd()-1]
-		for _, line := range replaced {
-			if lostFromTheirs[line] || len(rival) > 0 {
-				lines = append(lines, line)
-			}
-		}
-		if len(replaced) > 0 && !slices.ContainsFunc(replaced, func(line string) bool { return lostFromTheirs[line] }) {
-			lines = append(lines, rival...)
-		}
+		lines = append(lines, lostByBoth(ours, theirs, hunk, rivals)...)
 		for next = hunk.NewStart; next < hunk.NewEnd(); next++ {
 			if !fromTheirs.Adds(next) {
 				lines = append(lines, merged.Line(next))
@@ -112,4 +97,28 @@ func withoutOwnEdits(ours, theirs, merged Side) string {
 		}
 	}
 	return strings.Join(append(lines, merged.Lines[next-1:]...), "\n") + "\n"
+}
+
+// lostByBoth returns the lines that a merge drops from both sides in one place. The
+// hunk is from our side, and the rivals are from theirs, from that place on.
+func lostByBoth(ours, theirs Side, hunk textdiff.Hunk, rivals []textdiff.Hunk) []string {
+	lost, lostFromTheirs := slices.Clone(ours.Lines[hunk.OldStart-1:hunk.OldEnd()-1]), map[string]bool{}
+	isShared := func(line string) bool { return lostFromTheirs[line] }
+	for _, rival := range rivals {
+		if rival.NewStart > hunk.NewEnd() {
+			break
+		}
+		replaced := theirs.Lines[rival.OldStart-1 : rival.OldEnd()-1]
+		for _, line := range replaced {
+			lostFromTheirs[line] = true
+		}
+		if rival.NewStart != hunk.NewStart || rival.NewCount != hunk.NewCount || len(lost) == 0 || len(replaced) == 0 {
+			continue
+		}
+		if slices.ContainsFunc(lost, isShared) {
+			return lost
+		}
+		return append(lost, replaced...) // a conflict that was settled for neither
+	}
+	return slices.DeleteFunc(lost, func(line string) bool { return !isShared(line) })
 }

@@ -153,6 +153,21 @@ func TestAMergeThatDropsBothSidesShowsBoth(t *testing.T) {
 	}
 }
 
+func TestALineThatEachSideDropsElsewhereIsNotTheMergers(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Commit("First", files{"a": ")\n" + tenLines + ")\n"})
+	repo.Git("switch", "-qc", "topic")
+	repo.Commit("Theirs", files{"a": tenLines + ")\n"})
+	repo.Git("switch", "-q", "main")
+	repo.Commit("Ours", files{"a": ")\n" + tenLines})
+	repo.Git("merge", "-q", "--no-commit", "topic")
+	expect(t, repo.Resolve(gitsrc.Spec{}), "")
+	repo.Stage(files{"a": strings.Replace(tenLines, strings.Split(tenLines, "\n")[4]+"\n", "", 1)})
+	if change := repo.Resolve(gitsrc.Spec{}); len(change.Files) != 1 || change.Files[0].Old.Text != tenLines {
+		t.Errorf("a line that both sides have is dropped, and the change is %q", summary(change))
+	}
+}
+
 func TestAFileThatIsEditedAfterGitMvIsRead(t *testing.T) {
 	repo := gittest.New(t)
 	repo.Commit("First", files{"long": tenLines, "short": "1\n"})

@@ -101,7 +101,7 @@ func TestDeepNesting(t *testing.T) {
 		"a.go": "package a\nfunc f() {" + strings.Repeat("if a {", depth) + strings.Repeat("}", depth) + "}",
 		"a.js": "function f() {" + strings.Repeat("if (a) {", depth) + strings.Repeat("}", depth) + "}",
 	} {
-		if got := Parse(path, text); got != nil && got.Decls[0].Depth < 100 {
+		if got := Parse(path, text); got.Parsed() && got.Decls[0].Depth < 100 {
 			t.Errorf("%s: depth = %d", path, got.Decls[0].Depth)
 		}
 	}
