@@ -13,10 +13,9 @@ import (
 const predecessorBytes = 4 << 10
 
 // showPredecessors shows each deleted function with the item that adds most of
-// its words or else its name, so that what a move or a merger loses can be seen, and what it
-// only carries along is not taken for new.
+// its words or else its name, so that what a move or a merger loses can be seen,
+// and what it only carries along is not taken for new.
 func showPredecessors(source *evidence.Source, files []*index.File, items []*item) {
-	const fewestWords, mostAdders = 5, 64
 	var deleted []evidence.Excerpt
 	for _, file := range files {
 		deleted = append(deleted, source.Unreplaced(file)...)
@@ -32,25 +31,8 @@ func showPredecessors(source *evidence.Source, files []*index.File, items []*ite
 		}
 	}
 	for _, old := range deleted {
-		words := wordsOf(old, evidence.Removed)
-		var heir *item
-		votes := map[*item]int{}
-		for _, word := range words {
-			if len(adders[word]) > mostAdders { // it points to no one
-				continue
-			}
-			for _, it := range adders[word] {
-				if votes[it]++; votes[it] > votes[heir] {
-					heir = it
-				}
-			}
-		}
-		if heir != nil {
-			if shared := countShared(words, wordsOf(heir.Excerpt, evidence.Added)); shared < fewestWords || 3*shared < 2*len(words) {
-				heir = nil
-			}
-		}
-		if heir = cmp.Or(heir, added[old.Symbol]); heir == nil {
+		heir := cmp.Or(addingMost(wordsOf(old, evidence.Removed), adders), added[old.Symbol])
+		if heir == nil {
 			continue
 		}
 		if old.Role = "deleted"; isCopy(heir, old) {
@@ -61,6 +43,30 @@ func showPredecessors(source *evidence.Source, files []*index.File, items []*ite
 	for it, old := range predecessors {
 		it.context = append(evidence.Within(predecessorBytes, old), it.context...)
 	}
+}
+
+// addingMost returns the item that adds two thirds of the words or more, or nil.
+func addingMost(words []string, adders map[string][]*item) *item {
+	const fewestWords, mostAdders = 5, 64
+	var best *item
+	votes := map[*item]int{}
+	for _, word := range words {
+		if len(adders[word]) > mostAdders { // it points to no one
+			continue
+		}
+		for _, it := range adders[word] {
+			if votes[it]++; votes[it] > votes[best] {
+				best = it
+			}
+		}
+	}
+	if best == nil {
+		return nil
+	}
+	if shared := countShared(words, wordsOf(best.Excerpt, evidence.Added)); shared < fewestWords || 3*shared < 2*len(words) {
+		return nil
+	}
+	return best
 }
 
 // isCopy reports whether an item ends in the very lines of a deleted function.

@@ -86,13 +86,21 @@ func writtenParents(at site, kind index.Ref) string {
 	return withoutBrackets(upTo(heading, "{", ";", "\n\n"), ">)")
 }
 
+// ancestors returns the types that a method's own extends.
+func (s *Source) ancestors(method index.Ref) []index.Ref {
+	owner := s.typeNamed(place{path: method.Path, outline: s.After.Outline(method.Path)}, use{name: outline.Unqualified(method.Owner)})
+	if !owner.known() {
+		return nil
+	}
+	return s.lineage(owner.of)[1:]
+}
+
 // overrides reports whether a call of one method may run another, of a subtype.
 func (s *Source) overrides(method, called index.Ref) bool {
 	if outline.Family(method.Path) == "go" { // embedding overrides nothing
 		return false
 	}
-	owner := s.self(s.siteOf(method))
-	return owner.known() && slices.ContainsFunc(s.lineage(owner.of)[1:], func(parent index.Ref) bool {
+	return slices.ContainsFunc(s.ancestors(method), func(parent index.Ref) bool {
 		return parent.Path == called.Path && parent.Name == outline.Unqualified(called.Owner)
 	})
 }

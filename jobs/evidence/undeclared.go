@@ -6,6 +6,7 @@ import (
 
 	"review/gitsrc/index"
 	"review/gitsrc/outline"
+	"review/textdiff"
 )
 
 // An outline has no declaration for a field, an enumerator or a prototype. When
@@ -20,10 +21,12 @@ func (s *Source) alteredUndeclared(edit Edit) (subjects []subject) {
 	}
 	code, rewritten := edit.code(), map[string]bool{} // as when a line is aligned anew, or gains a comma
 	spelling := func(line Line) string {
-		return strings.Join(strings.Fields(strings.TrimRight(withoutComment(line.Text), ",")), " ")
+		return textdiff.SingleSpaced(strings.TrimRight(withoutComment(line.Text), ","))
 	}
 	for _, line := range code {
-		rewritten[spelling(line)] = rewritten[spelling(line)] || line.Mark == Added
+		if line.Mark == Added {
+			rewritten[spelling(line)] = true
+		}
 	}
 	tries := 4 * maxUndeclared
 	for at, line := range code {

@@ -23,9 +23,9 @@ const (
 // before the target's own, and tests last.
 func (s *Source) usersOf(target subject) []Excerpt {
 	files := s.mayUse(target.Ref)
-	var ancestors []string
+	var ancestors []index.Ref
 	if len(files) > maxCallerFiles && target.Owner != "" { // every type has its Close
-		files, ancestors = s.knowingOwner(files, target.Ref), s.ancestorFiles(target.Ref)
+		files, ancestors = s.knowingOwner(files, target.Ref), s.ancestors(target.Ref)
 	}
 	files = nearest(files, maxCallerFiles, func(file string) int {
 		switch {
@@ -35,7 +35,7 @@ func (s *Source) usersOf(target subject) []Excerpt {
 			return 1
 		case file == target.Path:
 			return 2
-		case slices.Contains(ancestors, file): // it calls what its many heirs only declare
+		case slices.ContainsFunc(ancestors, func(kind index.Ref) bool { return kind.Path == file }): // it calls what its many heirs only declare
 			return 5
 		case path.Dir(file) == path.Dir(target.Path):
 			return 4
@@ -64,16 +64,6 @@ func (s *Source) knowingOwner(files []string, method index.Ref) []string {
 		}
 		return 1
 	})
-}
-
-// ancestorFiles returns the files of the types that a method's own extends.
-func (s *Source) ancestorFiles(method index.Ref) (files []string) {
-	if owner := s.typeNamed(place{path: method.Path, outline: s.After.Outline(method.Path)}, use{name: outline.Unqualified(method.Owner)}); owner.known() {
-		for _, ancestor := range s.lineage(owner.of)[1:] {
-			files = append(files, ancestor.Path)
-		}
-	}
-	return files
 }
 
 func (s *Source) usersIn(p place, target subject) []Excerpt {
@@ -173,9 +163,7 @@ func wordsIn(lines []string) map[string]bool {
 // means reports whether a line uses the target, and no likelier declaration.
 func (s *Source) means(p place, line string, number int, target subject) bool {
 	for u := range p.usesIn(line) {
-		// In Rust, only a type's name comes before a method that is not called.
-		isField := outline.Language(p.path) == "rust" && !u.called && u.qualifier != "" && !unicode.IsUpper(rune(u.qualifier[0]))
-		if u.name != target.BareName() || isField && target.Kind == outline.Method {
+		if u.name != target.BareName() || target.Kind == outline.Method && p.readsField(u) {
 			continue
 		}
 		if target.undeclared {
@@ -204,6 +192,11 @@ func (s *Source) means(p place, line string, number int, target subject) bool {
 		}
 	}
 	return false
+}
+
+// readsField knows only Rust, where a method that is not called follows its type's name.
+func (p place) readsField(u use) bool {
+	return !u.called && u.qualifier != "" && !unicode.IsUpper(rune(u.qualifier[0])) && outline.Language(p.path) == "rust"
 }
 
 // callsByType reports whether u calls the target, and whether the types settle that.
