@@ -35,6 +35,11 @@ var (
 	cVendorFolders   = []string{"deps", "extern", "external"}
 	cEndings         = []string{".c", ".h", ".cc", ".cpp", ".hpp"}
 	bundleEndings    = []string{".js", ".mjs", ".cjs", ".d.ts", ".css", ".html", ".map"}
+	templateEndings  = []string{".tmpl", ".gotmpl", ".tpl", ".template", ".in", ".j2", ".jinja", ".jinja2", ".erb", ".ejs", ".mustache", ".hbs", ".mako", ".ftl", ".tt"}
+	// opensTemplate matches a line of code that opens a string of many lines, or a here-document.
+	opensTemplate = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^[ \t]*\w.*(?:(?:[=(,]|return) *[a-zA-Z@$]{0,2}(?:` + "`" + `|"""|'''|[#@(]*"\(?)\\?$|<<[-~<]? ?['"]?[A-Z])`)
+	})
 	// bundlerPrelude matches the helpers that esbuild, Rollup, webpack, Babel and tsc put first.
 	bundlerPrelude = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?m)^(?:var __\w+ = (?:Object\.\w+;|\(this && this\.__)|/\*{6}/ |Object\.defineProperty\(exports, ["']__esModule)`)
@@ -97,7 +102,11 @@ func LooksGenerated(file, text string) bool {
 			return true
 		}
 	}
-	return strings.Contains(strings.ToLower(header), "generated") && generatedHeader().MatchString(header)
+	if !strings.Contains(strings.ToLower(header), "generated") || slices.Contains(templateEndings, strings.ToLower(path.Ext(file))) {
+		return false
+	}
+	at := generatedHeader().FindStringIndex(header)
+	return at != nil && !opensTemplate().MatchString(header[:at[0]]) // a generator holds the header that it writes
 }
 
 // isMinified reports whether lines are very long on average, or a third of the

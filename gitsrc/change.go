@@ -106,15 +106,22 @@ func (f *File) Counts() (added, removed int) {
 }
 
 // Exclude skips the files that match any of the globs, in the parts too. A file
-// that is renamed into an excluded folder is still reviewed.
-func (c *Change) Exclude(globs []string) {
+// that is renamed into an excluded folder is still reviewed, and one that is renamed out of it is new.
+func (c *Change) Exclude(globs []string) error {
+	comesOut := func(file *File) (bool, error) {
+		return MatchAny(globs, file.Old.Path) && !MatchAny(globs, file.Path), nil
+	}
 	for _, part := range append([]*Change{c}, c.Parts...) {
+		if err := part.adopt(comesOut); err != nil {
+			return err
+		}
 		for _, file := range part.Files {
 			if MatchAny(globs, file.Path) && (file.Created() || MatchAny(globs, file.Old.Path)) {
 				file.Skipped, file.Unread = "excluded by settings", false
 			}
 		}
 	}
+	return nil
 }
 
 // MatchAny reports whether a glob selects the file or a folder above it. As in

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"runtime"
-	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -39,21 +38,26 @@ func (c *Change) load(pairs []pair) error {
 	group.SetLimit(min(1+len(pairs)/16, runtime.GOMAXPROCS(0)))
 	for i, p := range pairs {
 		group.Go(func() (err error) {
-			if c.Files[i], err = c.loadFile(p); err == nil && c.Files[i].Skipped != "" {
-				c.Files[i].Old.shelve()
-				c.Files[i].New.shelve()
-			}
+			c.Files[i], err = c.loadFile(p)
 			return err
 		})
 	}
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	slices.SortFunc(c.Files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
-	return nil
+	return c.adopt(c.becomesSource)
 }
 
 func (c *Change) loadFile(p pair) (*File, error) {
+	file, err := c.compare(p)
+	if err == nil && file.Skipped != "" {
+		file.Old.shelve()
+		file.New.shelve()
+	}
+	return file, err
+}
+
+func (c *Change) compare(p pair) (*File, error) {
 	file := &File{Path: p.path(), Old: Side{Entry: p.old}, New: Side{Entry: p.new}}
 	oldBlob, err := c.Repo.fill(&file.Old)
 	if err != nil {

@@ -209,6 +209,19 @@ func TestWhatIsNotSourceIsSkipped(t *testing.T) {
 	}
 }
 
+func TestAFileThatIsRenamedFromWhereNothingIsReadIsNew(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Commit("First", files{"vendor/a.go": "a\n", "b.txt": "b\n", "old/c.go": "c\n", "d.js": "d\n", "vendor/e.go": "e\n"})
+	for from, to := range map[string]string{"vendor/a.go": "a.go", "b.txt": "b.sh", "old/c.go": "c.go", "d.js": "d.ts", "vendor/e.go": "vendor/f.go"} {
+		repo.Git("mv", from, to)
+	}
+	change := repo.Resolve(gitsrc.Spec{})
+	if err := change.Exclude([]string{"old"}); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, change, "a.go[1] b.sh[1] -b.txt c.go[1] d.ts[] old/c.go(excluded by settings) vendor/a.go(vendored) vendor/f.go[]")
+}
+
 func TestLimits(t *testing.T) {
 	var long strings.Builder
 	for i := range 50_000 {

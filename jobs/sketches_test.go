@@ -14,6 +14,7 @@ func TestCallersAndCalleesAreShownInLanguagesWithNoParser(t *testing.T) {
 		"Scala":            {"lib/Rows.scala", "object Rows:\n  def parse(n: Int) =\n    drain(n)\n", "app/Run.scala", "object Run:\n  def go = Rows.parse(41)\n"},
 		"shell":            {"lib/log.sh", "die() {\n  drain(n)\n}\n", "bin/run.sh", ". \"$ROOT/lib/log.sh\"\n\nmain() {\n  die '(41)'\n}\n"},
 		"a quoted command": {"lib/v.sh", "get_version() {\n  drain(n)\n}\n", "bin/tool", "#!/bin/sh\nv=\"$(get_version '(41)')\"\n"},
+		"two scripts":      {"lib/helpers", "#!/usr/bin/env bash\n\ndie() {\n  drain(n)\n}\n", "bin/tool", "#!/bin/sh\n. \"$ROOT/lib/helpers\"\n\nmain() {\n  die '(41)'\n}\n"},
 		"Swift":            {"Money.swift", "func formatMoney(_ n: Int) {\n  drain(n)\n}\n", "Run.swift", "func go() {\n  print(\"x \\(formatMoney(41))\")\n}\n"},
 		"Lua":              {"lua/rows/init.lua", "function M.parse(n)\n  drain(n)\nend\n", "lua/run.lua", "local rows = require \"rows\"\n\nlocal function go()\n  rows.parse(41)\nend\n"},
 		"Elixir":           {"lib/rows.ex", "defmodule App.Rows do\n  def parse(n) do\n    drain(n)\n  end\nend\n", "web/run.ex", "defmodule Run do\n  def go, do: Rows.parse(41)\nend\n"},
@@ -29,6 +30,11 @@ func TestCallersAndCalleesAreShownInLanguagesWithNoParser(t *testing.T) {
 			edited(t, base, calling, "(41)", "(42)").wantShown([]string{"drain(n)"}, nil)
 		})
 	}
+}
+
+func TestAScriptWithNoExtensionIsShownByFunction(t *testing.T) {
+	edited(t, gittest.Files{"bin/sync": "#!/usr/bin/env python3\ndef load_rows(n):\n    drain(n)\n" + strings.Repeat("    step()\n", 40) + "    return 1\n\ndef idle():\n    unrelated()\n\ndef main():\n    load_rows(41)\n"},
+		"bin/sync", "return 1", "return 2").wantShown([]string{"drain(n)", "(41)"}, []string{"unrelated"})
 }
 
 func TestOnlyLuaNamesAnInitFileAfterItsFolder(t *testing.T) {

@@ -133,7 +133,7 @@ func (l *Library) study(entry gitsrc.Entry, wantOutline bool) (termSet, *outline
 	found := &outlined{Generated: gitsrc.LooksGenerated(entry.Path, text)}
 	var declared *outline.Outline
 	authored := !found.Generated && gitsrc.NotAuthoredByName(entry.Path) == ""
-	if outline.Language(entry.Path) != "" && (authored || wantOutline) {
+	if outline.MayBeSource(entry.Path) && (authored || wantOutline) {
 		found.Outline = outline.Parse(entry.Path, text)
 		l.Keep(cache.Encode(blobOf(entry).key("outline"), found))
 	}
@@ -172,7 +172,7 @@ func (l *Library) rememberedTerms(entries []gitsrc.Entry) ([]termSet, error) {
 // outlinesOf returns a value for each entry, empty where there is no outline.
 func (l *Library) outlinesOf(entries []gitsrc.Entry, sketches bool) []*outlined {
 	unparsed := func(entry gitsrc.Entry) bool {
-		return isNoFile(entry) || outline.Language(entry.Path) == "" || !sketches && !outline.CanParse(entry.Path)
+		return isNoFile(entry) || !outline.MayBeSource(entry.Path) || !sketches && !outline.CanParse(entry.Path)
 	}
 	parsed, err := remembered(&l.outlines, slices.DeleteFunc(slices.Clone(entries), unparsed), l.storedOutlines)
 	l.fail(err)

@@ -27,7 +27,10 @@ func parserOf(file string) parseFunc {
 
 // WhyUnparsed says why CanParse is false for a source file.
 func WhyUnparsed(file string) string {
-	if found := languageOf(file); found != nil && found.dialect != nil {
+	switch found := languageOf(file); {
+	case found == nil:
+		return "a script with no extension gets no parser"
+	case found.dialect != nil:
 		return "this build has no cgo, which the parser for " + found.name + " needs"
 	}
 	return "no parser for " + Language(file)
@@ -57,12 +60,14 @@ func grammarOf(file string) string {
 }
 
 // Parse outlines the decoded text of a source file, or sketches it if there is no
-// parser. It returns nil for other files. After a syntax error it returns what
+// parser or no extension. It returns nil for other files. After a syntax error it returns what
 // could be read. It is safe for concurrent use.
 func Parse(file, text string) *Outline {
 	parse := parserOf(file)
 	switch {
 	case parse != nil:
+	case scriptExtension(file, text) != "":
+		file, parse = file+scriptExtension(file, text), sketch
 	case Language(file) == "":
 		return nil
 	case IsComponent(file) && TreeSitter:

@@ -21,7 +21,9 @@ const maxSnippet = 240
 
 // Check is a review of one change by the static checks alone.
 func (c *Catalogue) Check(library *index.Library, change *gitsrc.Change) (*report.Report, error) {
-	change.Exclude(c.Exclude)
+	if err := change.Exclude(c.Exclude); err != nil {
+		return nil, err
+	}
 	described := library.Describe(change)
 	finished := c.finish(described, "none", checks.Run(described, c.Enabled, c.Thresholds))
 	return finished, library.Err()
@@ -83,11 +85,11 @@ func (c *Catalogue) Selects(ids []string, f report.Finding) bool {
 // unreviewed names the files that were read in part or not at all.
 func unreviewed(change *index.Change) (result report.Result) {
 	for _, file := range change.Change.Files {
-		switch language := outline.Language(file.Path); {
+		switch isSource := outline.Language(file.Path) != "" || outline.IsScript(file.Path, file.New.Text); {
 		case file.Skipped != "":
 			result.Skipped = append(result.Skipped, report.Gap{Name: file.Path, Reason: file.Skipped})
 			result.Truncated = result.Truncated || file.Unread
-		case language != "" && !outline.CanParse(file.Path) && !file.Deleted() && len(file.Hunks) > 0:
+		case isSource && !outline.CanParse(file.Path) && !file.Deleted() && len(file.Hunks) > 0:
 			result.Uncovered = append(result.Uncovered, report.Gap{Name: file.Path, Reason: outline.WhyUnparsed(file.Path)})
 		}
 	}

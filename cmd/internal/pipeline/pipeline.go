@@ -113,7 +113,9 @@ func Review(ctx context.Context, request Request) (outcome *Outcome, err error) 
 	defer r.cache.Tally()
 	library := NewLibrary(repo, r.cache, request.Observer)
 	defer library.Save()
-	change.Exclude(r.Exclude)
+	if err := change.Exclude(r.Exclude); err != nil {
+		return nil, err
+	}
 	r.change = library.Describe(change)
 	request.Observer.Done("change", time.Since(started))
 
