@@ -129,6 +129,7 @@ func TestMasksAWeakPasswordInCode(t *testing.T) {
 		`var password: String { "§" }`, `fun password() = "§"`, `def password, do: "§"`, `const password: []const u8 = "§";`, `PASSWORD :: "§"`, `password <- "§"`, `@db_password "§"`,
 		`(def db-password "§")`, `Connect-Db -Password "§"`, `string Password = @"§";`, `string Password = """§""";`, `std::string password{"§"};`, `const password = ref('§')`,
 		`local db_password = os.getenv("P") or "§"`, `my $db_password = $ENV{P} // '§';`, `password: given ?? "§",`,
+		`my $p = getenv("DB_PASSWORD") // "§";`, `let password = given.unwrap_or("§");`,
 	} {
 		text := strings.Replace(around, "§", "tangerine", 1)
 		if got, want := Redact(text), strings.Replace(around, "§", Mask, 1); got != want || len(Find(text)) > 0 {

@@ -62,11 +62,14 @@ func opensPasswordWord(text string) bool {
 	return false
 }
 
+// fallbacks come between what may be unset and its default.
+var fallbacks = []string{"||", "??", "?:", "// ", "or ", ".unwrap_or(", ".unwrap_or_else(|_|"}
+
 // passwordInCode reads the forms that mean the same in any text.
 func (s *scanner) passwordInCode(l label) {
 	rest, before := s.text[l.end:], s.behind(l.key, maxLabelGap)
 	isVariable := classesIn(l.name)&lower == 0
-	fallback := s.after(l.closed, "||", "??", "?:", "or ", ".unwrap_or(", ".unwrap_or_else(|_|")
+	fallback := s.after(l.closed, fallbacks...)
 	if isVariable && strings.HasSuffix(s.text[:l.closed], ")") {
 		fallback = max(fallback, s.after(l.closed, "{"))
 	}
@@ -106,7 +109,8 @@ func (s *scanner) passwordInCode(l label) {
 // givenPattern matches from a name to the value that its property, getter or fallback gives.
 var givenPattern = sync.OnceValue(func() *regexp.Regexp {
 	const result = `(?:\((?:&?self)?\)[\w :&'>-]*|: [\w\[\] ]+\??)`
-	const fallback = ` *[:=] *[\w.$]+(?:[({\[][\w"']*[)}\]])? (?:\|\||\?\?|\?:|//|or) `
+	operators := strings.ReplaceAll(regexp.QuoteMeta(strings.Join(fallbacks, "\n")), "\n", "|")
+	fallback := ` *[:=] *[\w.$]+(?:[({\[][\w"']*[)}\]])? ?(?:` + operators + `)`
 	return regexp.MustCompile(`^(?:\s*\{ get;[a-z; ]*\}\s*=|, do:|` + fallback + `|` + result + `\s*(?:=>?|[{:]\s*(?:return)?))\s*`)
 })
 
