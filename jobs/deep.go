@@ -144,7 +144,7 @@ func (r *run) risksIn(p packet) string {
 
 // requote asks once for the lines of findings that could not be placed, which
 // is common when a model has been reading other files.
-func (t *task) requote(ctx context.Context, p packet, findings []answer.Finding) {
+func (t *task) requote(ctx context.Context, p packet, findings []answer.Finding) error {
 	var lost []*answer.Finding
 	prompt := p.evidence() + "## findings\n"
 	for i := range findings {
@@ -154,24 +154,27 @@ func (t *task) requote(ctx context.Context, p packet, findings []answer.Finding)
 		}
 	}
 	if len(lost) == 0 {
-		return
+		return nil
 	}
-	reply, err := t.ask(ctx, provider.Request{
+	request := provider.Request{
 		Job: p.job.name, System: t.Templates.place, Prompt: prompt,
 		Schema: listSchema("quotes", objectSchema([]string{"file", "quote"}, []string{"finding", "line"})),
-	})
-	if err != nil {
-		return // they are listed as dropped
 	}
 	type quote struct {
 		Finding, Line int
 		File, Quote   string
 	}
-	said, _ := answer.Read[struct{ Quotes []quote }](reply.Text, "quotes") // likewise
+	said, _, err := read(t.asking(ctx, request), orNothing(func(text string) (struct{ Quotes []quote }, error) {
+		return answer.Read[struct{ Quotes []quote }](text, "quotes")
+	}))
+	if err != nil {
+		return fmt.Errorf("placing a finding: %w", err)
+	}
 	for _, q := range said.Quotes {
 		if 1 <= q.Finding && q.Finding <= len(lost) {
 			finding := lost[q.Finding-1]
 			finding.File, finding.Line, finding.Quote = q.File, q.Line, q.Quote
 		}
 	}
+	return nil
 }

@@ -87,6 +87,21 @@ func TestALostQuoteGetsOneMoreAsk(t *testing.T) {
 	r.wantRequests(2)
 }
 
+func TestAFailedAskToPlaceIsAFailureAndIsNotStored(t *testing.T) {
+	for name, failure := range map[string]providertest.Response{"refused": {Status: 400}, "unreadable": {Text: "Sorry."}} {
+		t.Run(name, func(t *testing.T) {
+			r := calcRig(t)
+			r.options.Deep, r.options.NoVerify = true, true
+			r.script = providertest.Sequence(said(bug("a caller's line")), failure)
+			if failed := r.review().Failed; len(failed) != 1 {
+				t.Errorf("failed = %v", failed)
+			}
+			r.script = spotting(bug("n * 4"))
+			r.wantFindings(r.review().Findings, "calc.go:8 must-fix wrong-logic")
+		})
+	}
+}
+
 func TestALargeChangeIsPlanned(t *testing.T) {
 	r := newRig(t, nil, criteria.Defects)
 	r.Stage(manyFiles(plannedPackets))

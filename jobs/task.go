@@ -57,13 +57,14 @@ func (t *task) find(ctx context.Context, p packet) (err error) {
 	} else {
 		said, answered.by, err = read(t.asking(ctx, t.findRequest(p)), answer.ReadFindings)
 	}
+	if err == nil && !said.Recovered && t.explores(p.job) {
+		err = t.requote(ctx, p, said.List)
+	}
 	if err != nil {
 		return err
 	}
 	if said.Recovered {
 		t.Notice(p.job.name + ": the answer held no JSON, so its findings were recovered from lines of text")
-	} else if t.explores(p.job) {
-		t.requote(ctx, p, said.List)
 	}
 	for _, it := range p.items {
 		it.record = answered
@@ -127,6 +128,20 @@ func read[T any](ask func() (provider.Reply, error), parse func(string) (T, erro
 		case !useless:
 			return value, reply.By, err
 		}
+	}
+}
+
+// orNothing takes an answer of findings for one that says nothing: a fixture
+// answers every request alike.
+func orNothing[T any](parse func(string) (T, error)) func(string) (T, error) {
+	return func(text string) (T, error) {
+		value, err := parse(text)
+		if err != nil {
+			if _, notFindings := answer.ReadFindings(text); notFindings == nil {
+				return *new(T), nil
+			}
+		}
+		return value, err
 	}
 }
 

@@ -51,7 +51,7 @@ func (t *task) verify(ctx context.Context, p packet) {
 			return !slices.ContainsFunc(claims, beside)
 		})
 	}
-	verdicts, _, err := read(t.asking(ctx, t.verifyRequest(p, claims)), readVerdicts)
+	verdicts, _, err := read(t.asking(ctx, t.verifyRequest(p, claims)), orNothing(answer.ReadVerdicts))
 	switch smaller := p.smaller(); {
 	case err == nil:
 		decide(claims, verdicts)
@@ -72,18 +72,6 @@ func (t *task) verify(ctx context.Context, p packet) {
 	default:
 		t.fail("verify", fmt.Errorf("some findings stand unverified: %w", cmp.Or(context.Cause(ctx), err)))
 	}
-}
-
-// readVerdicts takes an answer of findings for one that gives no verdict: a
-// fixture answers every request alike.
-func readVerdicts(text string) ([]answer.Verdict, error) {
-	verdicts, err := answer.ReadVerdicts(text)
-	if err != nil {
-		if _, notFindings := answer.ReadFindings(text); notFindings == nil {
-			return nil, nil
-		}
-	}
-	return verdicts, err
 }
 
 // decide lets the first verdict on each finding count.
