@@ -11,16 +11,19 @@ import (
 	"review/report"
 )
 
+// LeftUnread opens the reason for a skipped file that the budget or the timeout did not reach.
+const LeftUnread = "left unread by "
+
 // collect reports the items' records, in an order that timing has no part in.
 func (r *run) collect(plans []plan) {
 	type unread struct{ name, why string }
 	var gaps []unread
-	jobsOf := map[unread]string{}
+	jobsOf, unplaced := map[unread]string{}, 0
 	for _, p := range plans {
 		noted := map[unread]bool{}
 		r.report(p)
 		for _, it := range p.items {
-			if it.left == nil {
+			if unplaced += len(it.record.Dropped); it.left == nil {
 				continue
 			}
 			switch gap := (unread{cmp.Or(it.Path, p.name), it.left.Error()}); {
@@ -33,9 +36,12 @@ func (r *run) collect(plans []plan) {
 	}
 	for _, gap := range gaps {
 		r.result.Truncated = true
-		r.result.Skipped = append(r.result.Skipped, report.Gap{Name: gap.name, Reason: "left unread by " + jobsOf[gap] + ": " + gap.why})
+		r.result.Skipped = append(r.result.Skipped, report.Gap{Name: gap.name, Reason: LeftUnread + jobsOf[gap] + ": " + gap.why})
 	}
 	r.nameUnsent()
+	if unplaced > 0 {
+		r.Notice("dropped " + report.Count(unplaced, "finding") + " with no known rule or place; --verbose and --json list them")
+	}
 	slices.SortFunc(r.result.Failed, func(a, b report.Gap) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Reason, b.Reason)) })
 	slices.SortFunc(r.result.Asks, func(a, b report.Ask) int { return cmp.Or(cmp.Compare(a.Job, b.Job), cmp.Compare(a.ID, b.ID)) })
 }

@@ -54,7 +54,7 @@ func TestPlacing(t *testing.T) {
 	}
 
 	notice := ""
-	r.options.Notice = func(text string) { notice = text }
+	r.options.Notice = func(text string) { notice += text }
 	r.script = providertest.Sequence(providertest.Response{Text: "pkg/a.go:9: consider: [race] Wrong.\npkg/a.go:90: consider: [race] Invented."})
 	if r.wantFindings(r.review().Findings, "pkg/a.go:9 consider race"); !strings.Contains(notice, "recovered") {
 		t.Errorf("notice = %q", notice)

@@ -83,7 +83,7 @@ func (c *Case) cite(list string, rules *criteria.Set) ([]string, error) {
 	for id := range strings.SplitSeq(list, ",") {
 		rule, known := rules.Rule(id)
 		if !known {
-			return nil, fmt.Errorf("no job has the rule %q", strings.TrimSpace(id))
+			return nil, fmt.Errorf("no job has the rule %q; for a repository's own, pass --rules .review/criteria", strings.TrimSpace(id))
 		}
 		if ids = append(ids, rule.ID); !slices.Contains(c.Jobs, rule.Job) {
 			c.Jobs = append(c.Jobs, rule.Job)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -16,6 +17,7 @@ import (
 	"review/cmd/internal/pipeline"
 	"review/cmd/internal/settings"
 	"review/gitsrc"
+	"review/jobs"
 	"review/jobs/provider"
 	"review/report"
 )
@@ -72,6 +74,9 @@ func Run(ctx context.Context, request Request) (*Result, error) {
 		return nil, err
 	}
 	cases = slices.DeleteFunc(cases, func(c *Case) bool { return !slices.ContainsFunc(c.Jobs, e.catalogue.Enabled) })
+	if len(cases) == 0 {
+		return nil, pipeline.Usage(fmt.Errorf("no case in %s is for the jobs that are switched on", request.Cases))
+	}
 	if at := slices.IndexFunc(cases, func(c *Case) bool { return slices.ContainsFunc(c.Labels, Label.isAnywhere) }); at >= 0 && !e.Judge {
 		return nil, pipeline.Usage(fmt.Errorf("%s has a label with no path, which only --judge can match", cases[at].Name))
 	}
@@ -130,6 +135,11 @@ func (e *evaluation) score(ctx context.Context, c *Case, outcome *Outcome) error
 		return fmt.Errorf("%s: %s", r.Failed[0].Name, r.Failed[0].Reason)
 	case len(r.Asks) > 0:
 		return errWaiting
+	}
+	for _, gap := range r.Skipped {
+		if gap.Name == "verify" || strings.HasPrefix(gap.Reason, jobs.LeftUnread) {
+			return fmt.Errorf("%s: %s", gap.Name, gap.Reason)
+		}
 	}
 	findings := slices.Concat(r.Findings, r.Retracted)
 	pairs := colocated(findings, c.Labels)
