@@ -8,6 +8,8 @@ package analyzers
 import (
 	"context"
 	"fmt"
+	"path"
+	"slices"
 	"sync"
 	"time"
 
@@ -42,6 +44,18 @@ func Rules() []criteria.Rule {
 		rules = append(rules, criteria.Rule{ID: t.id, Job: criteria.Static, Severity: criteria.MustFix, Summary: t.summary, Detail: t.detail})
 	}
 	return rules
+}
+
+// Reads reports whether an analyser ever runs for a change to the file at a path.
+func Reads(id, file string) bool {
+	changed := &gitsrc.File{Path: file}
+	if at := slices.IndexFunc(tools, func(t *tool) bool { return t.id == id }); at >= 0 {
+		if path.Ext(file) == "" {
+			changed.New.Lines = []string{"#!/bin/sh"} // as it may be
+		}
+		return tools[at].handles(changed)
+	}
+	return hasExtension(file, ".go", ".mod")
 }
 
 // Run runs the analysers that apply to the change, side by side.

@@ -91,8 +91,10 @@ func breaksSyntax(parsed *outline.Outline, line int) bool {
 
 // fenceLines returns the lines that open or close a block of code in prose.
 func fenceLines(lines []string) (numbers []int) {
+	var fence textdiff.Fence
 	for i, line := range lines {
-		if textdiff.IsFence(line) {
+		wasOpen := fence.Open()
+		if fence.Holds(line) && fence.Open() != wasOpen {
 			numbers = append(numbers, i+1)
 		}
 	}

@@ -57,9 +57,22 @@ func gained(before, after []string, normal func(string) string) []string {
 	})
 }
 
+// widening returns the globs by which after may select what before does not: its
+// new ones, and the exceptions that it lacks.
+func widening(before, after []string) []string {
+	isException := func(glob string) bool { return strings.HasPrefix(strings.TrimSpace(glob), "!") }
+	globs := slices.DeleteFunc(gained(before, after, strings.TrimSpace), isException)
+	for _, glob := range gained(after, before, strings.TrimSpace) {
+		if isException(glob) {
+			globs = append(globs, strings.TrimSpace(glob)[1:])
+		}
+	}
+	return globs
+}
+
 func loosenedPolicy(in *Input) (changes []string) {
 	before, after := readTOML[Policy](in.Old, PolicyFile), readTOML[Policy](in.New, PolicyFile)
-	for _, glob := range gained(before.Exclude, after.Exclude, strings.TrimSpace) {
+	for _, glob := range widening(before.Exclude, after.Exclude) {
 		changes = append(changes, fmt.Sprintf("excludes %q", glob))
 	}
 	for _, id := range gained(before.Skip, after.Skip, folded) {
@@ -133,7 +146,7 @@ func loosenedCriteria(in *Input) (changes []string) {
 		switch now := after[at]; {
 		case !now.Severity.AtLeast(was.Severity):
 			changes = append(changes, fmt.Sprintf("lowers %s to %s", was.ID, now.Severity))
-		case len(now.Paths) > 0 && (len(was.Paths) == 0 || len(gained(now.Paths, was.Paths, strings.TrimSpace)) > 0):
+		case len(now.Paths) > 0 && (len(was.Paths) == 0 || len(widening(now.Paths, was.Paths)) > 0):
 			changes = append(changes, "applies "+was.ID+" to fewer paths")
 		case now.Severity == was.Severity && !sameWording(now) && slices.ContainsFunc(builtIn, sameWording):
 			changes = append(changes, "replaces the built-in rule "+was.ID)

@@ -24,6 +24,10 @@ type section struct {
 	line  int
 	isTop bool
 	body  []string
+	// hasPaths says that it has paths of its own, listingPaths that a list of them
+	// may follow, and wrapsPaths that the last line of them ended in a comma.
+	hasPaths, listingPaths, wrapsPaths bool
+	pastFields                         bool
 }
 
 // parse reads one criteria file. The text above the first "## id" heading is
@@ -63,37 +67,83 @@ func split(file File) ([]*section, error) {
 		top.Job = file.name()
 	}
 	sections := []*section{top}
-	fenced, listingPaths := false, false
-	for i, line := range textdiff.Lines(textdiff.Decode([]byte(file.Text))) {
+	lines := textdiff.Lines(textdiff.Decode([]byte(file.Text)))
+	matter := frontMatter(lines)
+	var fence textdiff.Fence
+	commented, opened := false, 0
+	for i, line := range lines {
 		current, bare := sections[len(sections)-1], strings.TrimSpace(line)
-		if textdiff.IsFence(line) {
-			fenced = !fenced
+		if !commented && !fence.Open() {
+			commented, opened = strings.HasPrefix(bare, "<!--"), i+1
 		}
-		marks, title := heading(bare)
-		name, value, isField := field(bare)
 		var err error
-		switch {
-		case !fenced && marks == 2:
+		switch marks, title := heading(bare); {
+		case commented:
+			commented = !strings.Contains(bare, "-->")
+		case fence.Holds(line):
+			current.addText(line)
+		case marks == 2:
 			next := &section{Rule: top.Rule, line: i + 1}
-			next.ID, listingPaths = slug(title), false
+			next.ID = slug(title)
 			sections = append(sections, next)
-		case fenced || len(current.body) > 0:
-			current.body = append(current.body, strings.TrimRightFunc(line, unicode.IsSpace))
-		case isField:
-			listingPaths = name == "paths" && value == ""
-			err = current.set(name, value)
-		case listingPaths && strings.HasPrefix(bare, "- "):
-			err = current.addPaths(bare[2:])
-		case bare == "" || bare == "---" || marks == 1:
-			listingPaths = false
 		default:
-			current.body = append(current.body, bare)
+			err = current.read(line, i < matter)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", file.Path, i+1, err)
 		}
 	}
+	if commented || fence.Open() {
+		return nil, fmt.Errorf("%s:%d: this block is never closed", file.Path, opened)
+	}
 	return sections, nil
+}
+
+// frontMatter returns how many lines a file's opening block of YAML has.
+func frontMatter(lines []string) int {
+	if len(lines) == 0 || strings.TrimSpace(lines[0]) != "---" {
+		return 0
+	}
+	for i, line := range lines[1:] {
+		if level, _ := heading(line); level == 2 {
+			break
+		} else if strings.TrimSpace(line) == "---" {
+			return i + 2
+		}
+	}
+	return 0
+}
+
+// read takes a line as a field or as text. Fields that are other tools' are passed
+// over in front matter, and are text elsewhere, but hide none of ours.
+func (s *section) read(line string, inMatter bool) error {
+	bare := strings.TrimSpace(line)
+	name, value, isField := field(bare)
+	level, _ := heading(bare)
+	listing, wrapped := s.listingPaths, s.wrapsPaths
+	s.listingPaths, s.wrapsPaths = false, false
+	switch {
+	case s.pastFields:
+		s.addText(line)
+	case isField && slices.Contains([]string{"id", "job", "severity", "paths"}, name):
+		s.listingPaths = name == "paths" && value == ""
+		return s.set(name, value)
+	case listing && strings.HasPrefix(bare, "- "):
+		s.listingPaths = true
+		return s.addPaths(bare[2:])
+	case wrapped && bare != "" && bare != "---" && !isField:
+		return s.addPaths(bare)
+	case inMatter, len(s.body) == 0 && (bare == "" || bare == "---" || level == 1):
+	case isField:
+		s.body = append(s.body, bare)
+	default:
+		s.addText(line)
+	}
+	return nil
+}
+
+func (s *section) addText(line string) {
+	s.body, s.pastFields = append(s.body, strings.TrimRightFunc(line, unicode.IsSpace)), true
 }
 
 // heading returns the level and the title of a heading; 0 for any other line.
@@ -109,11 +159,10 @@ func heading(line string) (level int, title string) {
 func field(line string) (name, value string, ok bool) {
 	name, value, found := strings.Cut(line, ":")
 	name = strings.ToLower(strings.Trim(name, "-* \t"))
-	if name == "path" {
+	if slices.Contains([]string{"path", "globs", "applyto"}, name) { // as in editors' files of rules
 		name = "paths"
 	}
-	known := slices.Contains([]string{"id", "job", "severity", "paths"}, name)
-	return name, strings.TrimSpace(strings.TrimPrefix(value, "** ")), found && known
+	return name, strings.TrimSpace(strings.TrimPrefix(value, "** ")), found && !strings.Contains(name, " ")
 }
 
 func (s *section) set(name, value string) (err error) {
@@ -130,7 +179,9 @@ func (s *section) set(name, value string) (err error) {
 	case "severity":
 		s.Severity, err = ParseSeverity(word)
 	case "paths":
-		s.Paths = nil
+		if !s.hasPaths {
+			s.Paths, s.hasPaths = nil, true
+		}
 		err = s.addPaths(value)
 	}
 	return err
@@ -141,7 +192,7 @@ const quotes = "\"'` \t"
 // addPaths reads globs separated by commas or spaces, perhaps quoted or in a
 // YAML list's brackets.
 func (s *section) addPaths(list string) error {
-	if strings.HasPrefix(list, "[") && strings.HasSuffix(list, "]") {
+	if s.wrapsPaths = strings.HasSuffix(list, ","); strings.HasPrefix(list, "[") && strings.HasSuffix(list, "]") {
 		list = list[1 : len(list)-1]
 	}
 	braces, quoted := 0, false

@@ -2,6 +2,7 @@ package criteria
 
 import (
 	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -119,14 +120,20 @@ func ReadPath(name string) ([]File, error) {
 }
 
 // ReadTree reads the repository's layer, .review/criteria/*.md, from a tree.
-// Links are not followed.
+// A link there is an error, as its rules would silently be lost.
 func ReadTree(tree *gitsrc.Tree) ([]File, error) {
-	entries, err := tree.List(".review/criteria")
-	if err != nil {
+	top, topErr := tree.Entry(".review")
+	folder, folderErr := tree.Entry(".review/criteria")
+	entries, err := tree.List(folder.Path)
+	if err = errors.Join(topErr, folderErr, err); err != nil {
 		return nil, err
 	}
 	var files []File
-	for _, entry := range entries {
+	entries = slices.DeleteFunc(entries, func(entry gitsrc.Entry) bool { return !isMarkdown(entry.Path) })
+	for _, entry := range append(entries, top, folder) {
+		if entry.Mode == gitsrc.Symlink || entry.Mode == gitsrc.Submodule {
+			return nil, fmt.Errorf("%s is a link, and links are not followed: commit a copy, or pass it to --rules", entry.Path)
+		}
 		if entry.Mode.IsFile() && isMarkdown(entry.Path) {
 			text, err := tree.Read(entry.Path)
 			if err != nil {
@@ -143,8 +150,12 @@ func isMarkdown(name string) bool { return strings.EqualFold(path.Ext(name), ".m
 // For returns the rules and guidance that apply to a file. The empty path
 // selects those that apply everywhere.
 func (s *Set) For(file string) *Set {
-	applies := func(globs []string) bool { return len(globs) == 0 || file != "" && gitsrc.MatchAny(globs, file) }
-	return s.filter(func(_ string, globs []string) bool { return applies(globs) })
+	return s.filter(func(_ string, globs []string) bool {
+		if len(globs) > 0 && strings.HasPrefix(globs[0], "!") { // exceptions to every file
+			globs = append([]string{"**"}, globs...)
+		}
+		return len(globs) == 0 || file != "" && gitsrc.MatchAny(globs, file)
+	})
 }
 
 // Of returns one job's rules and guidance.
@@ -189,6 +200,7 @@ func (s *Set) Instructions() []string {
 }
 
 func withoutQuotes(text string) string {
-	quoted := func(line string) bool { return strings.HasPrefix(line, "> ") }
+	var fence textdiff.Fence
+	quoted := func(line string) bool { return !fence.Holds(line) && strings.HasPrefix(line, "> ") }
 	return strings.TrimSpace(strings.Join(slices.DeleteFunc(textdiff.Lines(text), quoted), "\n"))
 }

@@ -64,6 +64,10 @@ func TestWaysToWriteARule(t *testing.T) {
 		"list":         "## `no-raw-sql`\n- **job:** tests\n- **severity**: error\n- paths: `api/**`, `*.{go,py}`\n\nUse the builder. It escapes.",
 		"defaults":     "# Ours\njob: tests\nseverity: must-fix\npaths: api/** *.{go,py}\n## no-raw-sql\nUse the builder. It escapes.",
 		"front matter": "---\nid: no-raw-sql\njob: tests\nseverity: must-fix\npaths: [\"api/**\", '*.{go,py}']\n---\nUse the builder. It escapes.",
+		"other fields": "---\ntitle: Ours\ntags:\n  - sql\njob: tests\nseverity: must-fix\nglobs: api/**, *.{go,py}\n---\n## no-raw-sql\nUse the builder. It escapes.",
+		"wrapped":      strings.Replace(plain, ", *", ",\n  *", 1),
+		"two lines":    strings.Replace(plain, ", *", "\npaths: *", 1),
+		"comments":     "<!-- Ours. -->\n" + plain + "<!--\n## no-raw-sql\n```\n-->\n",
 		"yaml list":    "---\nid: no-raw-sql\njob: tests\nseverity: must-fix\npaths:\n  - api/**\n  - \"*.{go,py}\"\n---\nUse the builder. It escapes.",
 	} {
 		if got, _ := load(t, []File{{"ours.md", text}}).Rule("No-Raw-SQL"); !reflect.DeepEqual(got, want) {
@@ -79,6 +83,45 @@ func TestHeadingsInCodeAreText(t *testing.T) {
 	}
 }
 
+func TestCodeIsSentAsItIsWritten(t *testing.T) {
+	const code = "````md\n```\n> quoted\n## two\n<!--\n````"
+	set := load(t, []File{{"a.md", "## one\nBad:\n" + code + "\n```x``` is a span.\n> For people."}})
+	if sent := set.Instructions(); !strings.HasSuffix(sent[len(sent)-1], code+"\n```x``` is a span.") {
+		t.Errorf("sent %q", sent[len(sent)-1])
+	}
+}
+
+func TestAnUnknownFieldHidesNoOther(t *testing.T) {
+	rule, _ := load(t, []File{{"a.md", "## one\nNote: use the builder.\nseverity: must-fix\n\npaths: are text here"}}).Rule("one")
+	if rule.Severity != MustFix || rule.Summary != "Note: use the builder." || rule.Paths != nil {
+		t.Errorf("got %+v", rule)
+	}
+}
+
+func TestPathsMayHaveExceptions(t *testing.T) {
+	for paths, want := range map[string]string{"*.py, !api/**": "web/b.py", "!web/": "api/a.py c.go", "!web, b.py": "api/a.py web/b.py c.go"} {
+		set := load(t, []File{{"a.md", "## one\npaths: " + paths + "\nText"}})
+		files := slices.DeleteFunc([]string{"api/a.py", "web/b.py", "c.go"}, func(file string) bool {
+			_, applies := set.For(file).Rule("one")
+			return !applies
+		})
+		if strings.Join(files, " ") != want {
+			t.Errorf("%s: applies to %v", paths, files)
+		}
+	}
+}
+
+func TestALinkIsNoSilentLossOfRules(t *testing.T) {
+	for _, link := range []string{".review", ".review/criteria", ".review/criteria/team.md"} {
+		repo := gittest.New(t)
+		repo.Commit("Add rules", gittest.Files{"target": "docs"})
+		repo.Git("update-index", "--add", "--cacheinfo", "120000,"+repo.Git("rev-parse", "HEAD:target")+","+link)
+		if _, err := ReadTree(repo.Resolve(gitsrc.Spec{}).New); err == nil || !strings.HasPrefix(err.Error(), link+" is a link") {
+			t.Errorf("%s: got %v", link, err)
+		}
+	}
+}
+
 func TestMistakesAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		"## a\njob: bugs\nText":       `ours.md:2: unknown job "bugs"`,
@@ -86,6 +129,8 @@ func TestMistakesAreNamed(t *testing.T) {
 		"## a\npaths: [a-\nText":      `ours.md:2: "[a-" is not a valid glob`,
 		"## a\n\n## b\nText":          "ours.md:1: rule a does not say",
 		"## a\nText\n## A\nText":      "ours.md:3: rule a is defined twice",
+		"## a\nText\n```\n## b\nText": "ours.md:3: this block is never closed",
+		"## a\nText\n<!--\n## b":      "ours.md:3: this block is never closed",
 		"## ?\nText":                  "ours.md:1: the heading holds no rule id",
 		strings.Repeat("a", 70_000):   "over the limit",
 	} {

@@ -125,12 +125,14 @@ func (c *Change) Exclude(globs []string) error {
 }
 
 // MatchAny reports whether a glob selects the file or a folder above it. As in
-// .gitignore, a glob with no slash before its end matches at any depth.
+// .gitignore, a glob with no slash before its end matches at any depth, and
+// one that opens with ! takes back what those before it select.
 func MatchAny(globs []string, file string) bool {
-	for _, glob := range globs {
+	for _, glob := range slices.Backward(globs) {
+		glob, negated := strings.CutPrefix(glob, "!")
 		glob = anchored(glob)
 		if doublestar.MatchUnvalidated(glob, file) || doublestar.MatchUnvalidated(glob+"/**", file) {
-			return true
+			return !negated
 		}
 	}
 	return false

@@ -39,6 +39,14 @@ func all() []job {
 	}
 }
 
+// Reads reports whether a job ever judges the file at a path.
+func Reads(name, file string, rules *criteria.Set) bool {
+	if name == criteria.Defects {
+		return mayHoldDefects(file, rules.Of(name)) || evidence.IsManual(file)
+	}
+	return name != criteria.Hygiene && outline.CanParse(file) && !outline.IsFixture(file) && !evidence.Withheld(file)
+}
+
 // item is one thing to judge. Findings must quote its own lines.
 type item struct {
 	evidence.Excerpt

@@ -38,12 +38,10 @@ var dismissalPattern = sync.OnceValue(func() *regexp.Regexp {
 // outline may be nil.
 func Dismissals(path string, lines []string, o *outline.Outline) []Dismissal {
 	var found []Dismissal
-	prose, fenced := isProse(path), false
+	var fence textdiff.Fence
+	prose := isProse(path)
 	for i, line := range lines {
-		if prose && textdiff.IsFence(line) {
-			fenced = !fenced
-		}
-		if fenced || !mentionsMarker(line) {
+		if prose && fence.Holds(line) || !mentionsMarker(line) {
 			continue
 		}
 		match := dismissalPattern().FindStringSubmatch(line)

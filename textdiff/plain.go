@@ -35,8 +35,25 @@ func HoldsAny(text string, phrases ...string) bool {
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
 }
 
-// IsFence reports whether a line of Markdown opens or closes a block of code.
-func IsFence(line string) bool {
+// Fence follows the blocks of code through the lines of a Markdown text.
+type Fence struct{ opener string }
+
+// Open reports whether a block is not yet closed.
+func (f *Fence) Open() bool { return f.opener != "" }
+
+// Holds takes the next line, and reports whether it is part of a block.
+func (f *Fence) Holds(line string) bool {
 	line = strings.TrimSpace(line)
-	return strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")
+	if f.Open() {
+		if strings.HasPrefix(line, f.opener) && strings.Trim(line, f.opener[:1]) == "" {
+			f.opener = ""
+		}
+		return true
+	}
+	if strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") {
+		if info := strings.TrimLeft(line, line[:1]); !strings.Contains(info, "`") { // or it is a span in a sentence
+			f.opener = line[:len(line)-len(info)]
+		}
+	}
+	return f.Open()
 }

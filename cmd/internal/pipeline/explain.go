@@ -9,9 +9,11 @@ import (
 	"slices"
 	"strings"
 
+	"review/analyzers"
 	"review/cmd/internal/settings"
 	"review/criteria"
 	"review/gitsrc"
+	"review/jobs"
 )
 
 // OpenCatalogue returns the rules in force at HEAD of the repository that holds
@@ -88,10 +90,20 @@ func (c *Catalogue) For(file string, rules []Explanation) ([]Explanation, []crit
 	if gitsrc.MatchAny(c.Exclude, file) {
 		return nil, nil, fmt.Errorf("%s is excluded by settings: only secret-added and conflict-marker read it", file)
 	}
+	scoped := c.Criteria.For(file)
 	rules = slices.DeleteFunc(rules, func(rule Explanation) bool {
-		return !rule.Enabled || rule.Job == criteria.Hygiene || isOfMessage(rule.ID) || len(rule.Paths) > 0 && !gitsrc.MatchAny(rule.Paths, file)
+		switch _, inScope := scoped.Rule(rule.ID); {
+		case !rule.Enabled:
+			return true
+		case rule.Group == Checks:
+			return isOfMessage(rule.ID)
+		case rule.Group == Analyzers:
+			return !analyzers.Reads(rule.ID, file)
+		default:
+			return !inScope || !jobs.Reads(rule.Job, file, c.Criteria)
+		}
 	})
-	guidance := slices.DeleteFunc(slices.Clone(c.Criteria.For(file).Guidance), func(g criteria.Guidance) bool {
+	guidance := slices.DeleteFunc(scoped.Guidance, func(g criteria.Guidance) bool {
 		return !slices.ContainsFunc(rules, func(rule Explanation) bool { return rule.Job == g.Job })
 	})
 	return rules, guidance, nil

@@ -141,12 +141,13 @@ func (s *Settings) adopt(p policy, file string) error {
 		s.Named = append(s.Named, Name{id, file})
 		return id
 	}
-	for _, glob := range p.Exclude {
+	for _, glob := range slices.Backward(p.Exclude) {
 		glob = strings.TrimSpace(glob)
 		if err := validGlob(glob); err != nil {
 			return fmt.Errorf("%s: exclude: %w", file, err)
 		}
-		s.Exclude = append(s.Exclude, glob)
+		// The last glob decides, and no repository may take back what its user keeps private.
+		s.Exclude = slices.Insert(s.Exclude, 0, glob)
 	}
 	for _, id := range p.Skip {
 		s.Off = append(s.Off, name(id))
