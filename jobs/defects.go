@@ -61,7 +61,7 @@ func editItems(source *evidence.Source, file *index.File) (items []*item) {
 		)
 		switch {
 		case !file.Deleted():
-			items = append(items, &item{Excerpt: edit.Excerpt, context: append(evidence.Within(used, source.Used(edit)), affected...)})
+			items = append(items, &item{Excerpt: edit.Excerpt, context: append(source.Used(edit, used), affected...)})
 		case len(affected) > 0:
 			items = append(items, &item{Excerpt: edit.Excerpt, context: affected})
 		}

@@ -29,7 +29,7 @@ func testItems(source *evidence.Source, _ *criteria.Set) ([]*item, error) {
 				if slices.Contains(file.Declared, edit.Function) {
 					limit = testedBytes
 				}
-				items = append(items, &item{Excerpt: edit.Excerpt, context: evidence.Within(limit, source.Used(edit))})
+				items = append(items, &item{Excerpt: edit.Excerpt, context: source.Used(edit, limit)})
 			}
 		}
 	}

@@ -43,7 +43,7 @@ var headings = sync.OnceValue(func() headingPatterns {
 		class:         pattern(`^(extension(?: type)?|impl|(?:enum |record |mixin |interface )?(?:class|struct)|interface|enum|record|trait|object|protocol|actor|mixin|contract|library|defmodule|defprotocol|module)\s+` + qualifier + name),
 		boundClass:    pattern(`^` + name + `\s*(?:=|::)\s*(?:extern |packed )?(?:struct|enum|union)\b`),
 		variable:      pattern(`^(?:class )?(?:var|let|val)\s+` + name),
-		typedFunction: pattern(`^` + written + qualifier + name + `\s*(?:<[^()=]*>)?\s*\(`),
+		typedFunction: pattern(`^` + written + qualifier + name + `\s*(?:<(?:[^()=]|\([^()]*\))*>)?\s*\(`),
 		typed:         pattern(`^` + written + `(?:get\s+|[\w<>]+\.)?` + name + `\s*(=>|[{=;]|$)`),
 		constructor:   pattern(`^` + name + `(?:\.` + name + `)?\??\s*\(`),
 	}

@@ -80,7 +80,7 @@ func withoutRepeats(excerpts []Excerpt) (kept []Excerpt) {
 func (e Edit) altered() []*outline.Decl {
 	var decls []*outline.Decl
 	if e.Function == nil {
-		for _, line := range e.Lines {
+		for _, line := range e.code() {
 			if !line.Changed() {
 				continue
 			}
@@ -128,7 +128,7 @@ func (e Edit) alteredMembers(decl *outline.Decl) map[string]bool {
 		return nil
 	}
 	var removed []string
-	for _, line := range e.Lines {
+	for _, line := range e.code() {
 		switch {
 		case line.Mark != Removed || e.holder(line) != decl:
 		case line.Number == decl.Line:

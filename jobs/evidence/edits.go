@@ -20,6 +20,8 @@ const (
 	maxEditBytes = 24 << 10
 	// nearInFile is the least context of a change in a file with no outline.
 	nearInFile = 10
+	// nearImport is enough of the imports around one that changes.
+	nearImport = 3
 	// maxRemovedRun bounds what is shown of one deletion.
 	maxRemovedRun = 120
 	// maxAddedLine is where a very long line is continued on the next.
@@ -60,7 +62,7 @@ func (s *Source) Edits(file *index.File) []Edit {
 	}
 	for _, function := range functions {
 		if slices.ContainsFunc(rowsOf[function], row.changed) {
-			edits = append(edits, editsOf(file, function, abridge(rowsOf[function], function))...)
+			edits = append(edits, functionEdits(file, function, rowsOf[function])...)
 		}
 	}
 	for _, run := range looseRuns(file, rows) {
@@ -178,23 +180,32 @@ func (s *Source) Unreplaced(file *index.File) []Excerpt {
 	return deleted
 }
 
-// abridge leaves a function whole if it fits, and otherwise keeps its opening
-// and what is near its changes.
-func abridge(rows []row, function *outline.Decl) []row {
-	size := 0
+// functionEdits leaves a function whole, unless it is too long or only its comments
+// change, which the claims job compares with the rest.
+func functionEdits(file *index.File, function *outline.Decl, rows []row) []Edit {
+	size, whole := 0, Edit{File: file}
 	for _, r := range rows {
-		size += len(r.Text) + 4
+		if size += len(r.Text) + 4; r.changed() {
+			whole.Lines = append(whole.Lines, r.Line)
+		}
 	}
-	if size <= wholeBytes {
-		return rows
+	switch {
+	case len(whole.code()) == 0 && file.Outline.Parsed() && function.Kind != outline.Test:
+		abridge(rows, function, nearInFile)
+	case size > wholeBytes:
+		abridge(rows, function, nearInCode)
 	}
-	near := nearChanges(rows, nearInCode, func(int) bool { return true }, row.changed)
+	return editsOf(file, function, rows)
+}
+
+// abridge keeps a function's opening, and what is within reach of its changes.
+func abridge(rows []row, function *outline.Decl, reach int) {
+	near := nearChanges(rows, reach, func(int) bool { return true }, row.changed)
 	for i, r := range rows {
 		if !near[i] && (r.Number < function.Start || r.Number > function.Line+2) {
 			rows[i].Mark, rows[i].Text = Omitted, ""
 		}
 	}
-	return rows
 }
 
 // nearChanges marks the changed rows, and those up to reach from one, as far as

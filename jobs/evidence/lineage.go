@@ -47,6 +47,9 @@ func (s *Source) ownMethods(kind index.Ref, name string) []index.Ref {
 
 // lineage returns a type and then its ancestors, the nearest first.
 func (s *Source) lineage(kind index.Ref) []index.Ref {
+	if kind.Decl == nil {
+		return nil
+	}
 	kinds := []index.Ref{kind}
 	for i := 0; i < len(kinds); i++ {
 		for _, parent := range s.supertypes(kinds[i]) {
@@ -86,9 +89,13 @@ func writtenParents(at site, kind index.Ref) string {
 	return withoutBrackets(upTo(heading, "{", ";", "\n\n"), ">)")
 }
 
+func (s *Source) ownerType(method index.Ref) value {
+	return s.typeNamed(place{path: method.Path, outline: s.After.Outline(method.Path)}, use{name: outline.Unqualified(method.Owner)})
+}
+
 // ancestors returns the types that a method's own extends.
 func (s *Source) ancestors(method index.Ref) []index.Ref {
-	owner := s.typeNamed(place{path: method.Path, outline: s.After.Outline(method.Path)}, use{name: outline.Unqualified(method.Owner)})
+	owner := s.ownerType(method)
 	if !owner.known() {
 		return nil
 	}

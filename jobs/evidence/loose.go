@@ -17,7 +17,9 @@ func looseRuns(file *index.File, rows []row) [][]row {
 	around, nearby := make([]bool, len(rows)), make([]bool, len(rows))
 	if outline.Language(file.Path) != "" {
 		between := betweenStatements(rows)
-		around = nearChanges(rows, nearInCode, func(at int) bool { return rows[at].function == nil && !between[at] }, changed)
+		open := func(at int) bool { return rows[at].function == nil && !between[at] }
+		around = nearChanges(rows, nearInCode, open, func(r row) bool { return changed(r) && !isImport(r.Text) })
+		nearby = nearChanges(rows, nearImport, open, changed)
 	}
 	if !file.Outline.Parsed() {
 		nearby = nearChanges(rows, nearInFile, func(at int) bool { return rows[at].function == nil }, changed)

@@ -8,13 +8,14 @@ import (
 	"unicode"
 
 	"review/gitsrc/index"
+	"review/gitsrc/outline"
 	"review/textdiff"
 )
 
 const maxMemberLines = 24
 
 // membersOf shows a long type by its heading and by the lines that declare or
-// first set the members in use, each with the comment above it. What the edit
+// first set the members in use, each with the opening of its comment. What the edit
 // shows is not repeated.
 func (s *Source) membersOf(ref index.Ref, members map[string]bool, edit Edit) Excerpt {
 	inUse := func(name string) bool {
@@ -24,8 +25,9 @@ func (s *Source) membersOf(ref index.Ref, members map[string]bool, edit Edit) Ex
 	lines, wanted := s.Lines(s.After, ref.Path), map[int]bool{ref.Line: true}
 	for _, member := range s.memberLines(ref) {
 		if line := member.number; len(wanted) < maxMemberLines && slices.ContainsFunc(member.names, inUse) && !edit.shows(ref.Path, line) {
-			if wanted[line] = true; isComment(ref.Outline, line-1, lines[line-2]) && strings.TrimSpace(lines[line-2]) != "*/" {
-				wanted[line-1] = true
+			wanted[line] = true
+			if first := commentOpening(ref.Outline, lines, line-1); first > 0 {
+				wanted[first] = true
 			}
 		}
 	}
@@ -33,6 +35,19 @@ func (s *Source) membersOf(ref index.Ref, members map[string]bool, edit Edit) Ex
 		return Excerpt{}
 	}
 	return Excerpt{Path: ref.Path, Symbol: ref.Symbol(), Lines: pick(lines, ref.Line, ref.End, func(line int) bool { return wanted[line] })}
+}
+
+// commentOpening returns the first line with words in the comment that ends on a line, or 0.
+func commentOpening(o *outline.Outline, lines []string, last int) int {
+	if !isComment(o, last, lines[last-1]) {
+		return 0
+	}
+	for line := outline.CommentsWithin(o.Comments, last, last)[0].Start; line <= last; line++ {
+		if strings.ContainsFunc(lines[line-1], unicode.IsLetter) && !isDocMarkup(Line{Text: lines[line-1]}) {
+			return line
+		}
+	}
+	return 0
 }
 
 type memberLine struct {
@@ -46,7 +61,8 @@ func (s *Source) memberLines(ref index.Ref) []memberLine {
 		lines := s.Lines(s.After, ref.Path)
 		functions, indent := functionsByLine(ref.Outline, len(lines)), memberIndent(ref, lines)
 		for line := ref.Line + 1; line <= min(ref.End, len(lines)); line++ {
-			target, _, assigns := strings.Cut(lines[line-1], "=")
+			target, assigned, assigns := strings.Cut(lines[line-1], "=")
+			assigns = assigns && !strings.HasPrefix(assigned, "=") && !strings.HasPrefix(assigned, ">") && strings.TrimRight(target, "!<>") == target
 			in := functions[line]
 			declares := in == nil && textdiff.Indent(target) <= indent
 			sets := in != nil && constructed(ref.Path, in) == ref.Name && assigns && !strings.Contains(target, "(")

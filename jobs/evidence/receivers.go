@@ -63,6 +63,8 @@ type value struct {
 	of index.Ref
 	// many says that it is a collection of that type.
 	many bool
+	// library says, of one that is not known, that its type is none of the project's.
+	library bool
 }
 
 func (v value) known() bool { return v.of.Decl != nil }
@@ -77,10 +79,10 @@ type tracer struct {
 	steps int
 }
 
-// receivers yields what u is called on in a line, where that is known, with the code after its name.
+// receivers yields what u is a member of in a line, where that is known or a library's, with the code after its name.
 func (s *Source) receivers(p place, u use, number int) iter.Seq2[value, string] {
 	return func(yield func(value, string) bool) {
-		if number == 0 || !u.called {
+		if number == 0 || !u.called && u.qualifier == "" {
 			return
 		}
 		at := s.siteAt(p.path, p.outline, number)
@@ -92,7 +94,7 @@ func (s *Source) receivers(p place, u use, number int) iter.Seq2[value, string] 
 			case hasImplicitSelf(p.path) && opensArguments(after):
 				receiver = s.self(at)
 			}
-			if receiver.known() && !yield(receiver, after+at.code(number+1, number+maxStatementLines)) {
+			if (receiver.known() || receiver.library) && !yield(receiver, after+at.code(number+1, number+maxStatementLines)) {
 				return
 			}
 		}
@@ -106,13 +108,36 @@ func (s *Source) typedMethods(p place, u use, number int) (methods []index.Ref, 
 		return nil, false
 	}
 	for receiver, call := range s.receivers(p, u, number) {
-		if receiver.handles(u.name) {
+		switch {
+		case receiver.library:
+			told = told || !s.mayExtend(p, u)
+		case receiver.handles(u.name):
 			told = true
-		} else {
+		default:
 			methods = append(methods, s.fitting(s.methodsOf(receiver.of, u.name), call)...)
 		}
 	}
 	return methods, told || len(methods) > 0
+}
+
+// mayExtend reports whether the project may have added u to a library's type.
+func (s *Source) mayExtend(p place, u use) bool {
+	if outline.Language(p.path) == "csharp" {
+		namesakes := s.candidates(p, u.name)
+		return len(namesakes) > maxOverloads || slices.ContainsFunc(namesakes, func(ref index.Ref) bool { return extendedType(s.signature(ref)) != "" })
+	}
+	return !slices.Contains([]string{"go", "java", "cpp", "php", "python", "typescript", "tsx"}, outline.Language(p.path))
+}
+
+// fieldHolders returns the types that declare the field that u reads on a line.
+func (s *Source) fieldHolders(p place, u use, number int) (holders []index.Ref) {
+	for receiver := range s.receivers(p, u, number) {
+		kinds := s.lineage(receiver.of)
+		if at := slices.IndexFunc(kinds, func(kind index.Ref) bool { return len(s.field(kind, u.name)) > 0 }); at >= 0 && !receiver.many {
+			holders = append(holders, kinds[at])
+		}
+	}
+	return holders
 }
 
 // callsRemoved reports whether u is called on a type that had a method until this change.
@@ -204,7 +229,7 @@ func (t *tracer) linked(at site, before string, link use) value {
 	}
 	if !qualified && hasImplicitSelf(at.path) {
 		if self := t.self(at); self.known() {
-			if member := t.member(self, link.name); member.known() {
+			if member := t.member(self, link.name); member.known() || member.library {
 				return member
 			}
 		}
@@ -231,7 +256,7 @@ func (t *tracer) member(owner value, name string) value {
 		if methods := t.ownMethods(kind, name); len(methods) > 0 {
 			return t.declaredBy(methods[0])
 		}
-		if field := t.bound(t.field(kind, name)); field.known() {
+		if field := t.bound(t.field(kind, name)); field.known() || field.library {
 			return field
 		}
 	}

@@ -23,6 +23,8 @@ type use struct {
 	called bool
 	// opensBlock says that a brace follows it.
 	opensBlock bool
+	// scoped says that two colons come before it, and labels that one follows, as on a key.
+	scoped, labels bool
 }
 
 // usesIn yields the names on a line, outside its comment and plain strings.
@@ -54,6 +56,7 @@ func usesInText(code string) iter.Seq[use] {
 			word := outline.LeadingWord(rest)
 			after := rest[len(word):]
 			u := use{name: word, called: opensArguments(after) || previous == "new" || strings.HasPrefix(after, ".new("), opensBlock: strings.HasPrefix(after, " {")}
+			u.scoped, u.labels = between == "::", strings.HasPrefix(after, ": ")
 			switch {
 			case between == "." || between == "?." || between == "->" || between == "::":
 				u.qualifier = cmp.Or(previous, "()")
@@ -195,6 +198,8 @@ func (p place) likelihood(u use, ref index.Ref, unique bool) int {
 	switch {
 	case near == foreign, !u.called && constructed(ref.Path, ref.Decl) == u.name: // a class, and not its constructor
 		return 0
+	case p.rulesOut(u, ref):
+		return 0
 	case near < sameFile && u.qualifier == "" && isLinked(ref) && (u.called || len(outline.Words(u.name)) > 1 && ref.IsFunc()):
 		// Includes tell nothing, and each platform's folder may define it.
 		if path.Dir(ref.Path) == path.Dir(p.path) {
@@ -235,6 +240,19 @@ func (p place) likelihood(u use, ref index.Ref, unique bool) int {
 		return near
 	}
 	return 0
+}
+
+// rulesOut reports whether the language forbids u to mean ref. In some, a method
+// that is not called follows two colons, and a field may have its name.
+func (p place) rulesOut(u use, ref index.Ref) bool {
+	switch language := outline.Language(p.path); {
+	case language == "go" && !unicode.IsUpper(rune(ref.Name[0])) && path.Dir(ref.Path) != path.Dir(p.path):
+		return true
+	case u.called || u.scoped || !ref.IsFunc():
+		return false
+	default:
+		return u.labels && u.qualifier == "" || ref.Kind == outline.Method && slices.Contains([]string{"rust", "java", "cpp", "php"}, language)
+	}
 }
 
 // isLinked reports whether a declaration is one that any C file may name.
@@ -294,7 +312,7 @@ func (s *Source) resolve(p place, u use) ([]index.Ref, int) {
 	}
 	refs := s.candidates(p, u.name)
 	if len(refs) >= maxDeclaringFiles && u.qualifier != "" { // the right one may not be among the nearest
-		for _, ref := range s.After.Decls(p.typeFiles, func(decl *outline.Decl) bool { return decl.Name == u.name }) {
+		for _, ref := range s.After.Decls(p.typeFiles, func(decl *outline.Decl) bool { return decl.BareName() == u.name }) {
 			if !slices.ContainsFunc(refs, ref.Is) {
 				refs = append(slices.Clip(refs), ref)
 			}
@@ -312,7 +330,7 @@ func isOneName(refs []index.Ref) bool {
 // interface's, if there is one.
 func (s *Source) implementation(p place, u use) []index.Ref {
 	bodies := slices.DeleteFunc(slices.Clone(s.candidates(p, u.name)), isAbstract)
-	if best, _ := p.likeliest(u, bodies, len(bodies) == 1); len(best) == 1 {
+	if best, _ := p.likeliest(u, bodies, isOneName(bodies)); isOneName(best) && len(best) <= maxAmbiguous {
 		return best
 	}
 	return nil

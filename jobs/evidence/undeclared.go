@@ -79,7 +79,6 @@ func (s *Source) namesMember(p place, u use, number int, target subject) bool {
 	if u.qualifier == "" {
 		return p.owner == target.Owner && hasImplicitSelf(p.path)
 	}
-	u.called = true
 	for receiver := range s.receivers(p, u, number) {
 		isOwner := slices.ContainsFunc(s.lineage(receiver.of), func(kind index.Ref) bool { return kind.Name == target.Owner })
 		if isOwner || outline.Family(p.path) != "c" { // where a typedef may stand for the owner

@@ -1,18 +1,18 @@
 package evidence
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
 	"review/gitsrc/index"
 	"review/gitsrc/outline"
-	"review/textdiff"
 )
 
 const (
 	// maxCalleeLines holds most functions whole, and the guards of the rest.
 	maxCalleeLines = 36
+	// briefCalleeLines is for one that an added line calls, and that would not fit.
+	briefCalleeLines = 12
 	// A type up to this long is shown whole, and a longer one by its members in use.
 	wholeTypeLines = 12
 	// maxAmbiguous admits an interface's method with one implementation.
@@ -20,46 +20,19 @@ const (
 	// maxLookups bounds the work for one edit, and maxUsed what it cuts out.
 	maxLookups = 200
 	maxUsed    = 16
-	// What is used further than this from any change seldom bears on it.
-	nearUse = 8
 )
 
-// Used returns the functions, types and values that an edit uses near its
+// Used returns limit bytes of the functions, types and values that an edit uses near its
 // changes or, in a test, anywhere. First come those on its added lines, and
 // among them those that changed too.
-func (s *Source) Used(edit Edit) []Excerpt {
+func (s *Source) Used(edit Edit, limit int) (excerpts []Excerpt) {
 	p := place{path: edit.Path, outline: edit.File.Outline, words: map[string]bool{}}
 	if edit.Function != nil {
 		p.owner = edit.Function.Owner
 	}
-	var uses []use
-	weights, lines, members := map[use]int{}, map[use]int{}, map[string]bool{}
-	code, reach := edit.code(), edit.reach()
-	locals := edit.locals(code)
-	maps.DeleteFunc(locals, func(name string, _ bool) bool { // const row = require(…)
-		_, isAlias := p.alias(name)
-		return isAlias
-	})
-	for at, line := range code {
-		near := slices.ContainsFunc(code[max(at-reach, 0):min(at+reach+1, len(code))], Line.Changed)
-		for u := range p.usesIn(line.Text) {
-			if p.words[u.name] = true; !near || edit.Symbol == "" && onlyNames(edit.Path, line.Text) {
-				continue
-			}
-			if locals[u.name] && u.qualifier == "" && !u.called {
-				continue
-			}
-			if weights[u] == 0 {
-				uses, weights[u] = append(uses, u), 1
-			}
-			if line.Mark == Added && weights[u] == 1 || line.Mark == Kept && lines[u] == 0 {
-				lines[u] = line.Number
-			}
-			members[u.name] = members[u.name] || u.qualifier != ""
-			if line.Mark == Added {
-				weights[u] = 4
-			}
-		}
+	usages, members := edit.usages(p), map[string]bool{}
+	for _, u := range usages {
+		members[u.name] = members[u.name] || u.qualifier != ""
 	}
 	cut := map[*outline.Decl]Excerpt{} // the owner's members serve twice
 	membersOf := func(ref index.Ref) Excerpt {
@@ -68,49 +41,26 @@ func (s *Source) Used(edit Edit) []Excerpt {
 		}
 		return cut[ref.Decl]
 	}
-	if owner := (use{name: p.owner}); p.owner != "" && len(uses) > 0 {
-		uses, weights[owner] = append(uses, owner), 4
+	if owner := (use{name: p.owner}); p.owner != "" && len(usages) > 0 {
+		usages = append(usages, usage{use: owner, weight: onAdded})
 		if types, _ := s.resolve(p, owner); len(types) == 1 {
 			s.learnFieldTypes(&p, membersOf(types[0]))
 		}
 	}
-	slices.SortStableFunc(uses, func(a, b use) int { return weights[b] - weights[a] })
-	refs := s.ranked(p, edit, uses[:min(len(uses), maxLookups)], weights, lines)
-	excerpts := make([]Excerpt, min(len(refs), maxUsed))
-	for i := range excerpts {
-		if refs[i].Kind == outline.Type && refs[i].End-refs[i].Start > wholeTypeLines {
-			excerpts[i] = membersOf(refs[i])
-		} else {
-			excerpts[i] = s.WithExits(refs[i], maxCalleeLines)
+	slices.SortStableFunc(usages, func(a, b usage) int { return b.weight - a.weight })
+	refs, ranks := s.ranked(p, edit, usages[:min(len(usages), maxLookups)])
+	for _, ref := range refs[:min(len(refs), maxUsed)] {
+		var excerpt Excerpt
+		if ref.Kind == outline.Type && ref.End-ref.Start > wholeTypeLines {
+			excerpt = membersOf(ref)
+		} else if excerpt = s.WithExits(ref, maxCalleeLines); excerpt.Size() > limit && ranks[ref.Decl] > onBoth && !outline.IsTest(edit.Path) {
+			excerpt = s.WithExits(ref, briefCalleeLines)
+		}
+		if len(excerpt.Lines) > 0 && excerpt.Size() <= limit {
+			excerpts, limit = append(excerpts, excerpt), limit-excerpt.Size()
 		}
 	}
-	return append(excerpts, s.children(edit)...)
-}
-
-// locals returns the variables that a function's lines declare, which hide their namesakes.
-func (e Edit) locals(code []Line) map[string]bool {
-	locals := map[string]bool{}
-	if e.Function == nil && outline.Family(e.Path) != "javascript" { // where a function may be wrapped
-		return locals
-	}
-	for _, line := range code {
-		words := strings.Fields(line.Text)
-		if len(words) > 1 && line.Mark != Removed && textdiff.Indent(line.Text) > 0 && slices.Contains([]string{"const", "let", "var", "val"}, words[0]) {
-			locals[strings.TrimRight(words[1], ":;")] = true
-		}
-	}
-	return locals
-}
-
-// reach is how many lines from a change a name may be used and bear on it.
-func (e Edit) reach() int {
-	switch around := e.File.Outline.At(e.Lines[0].Number); {
-	case e.Function != nil && e.Function.Kind == outline.Test:
-		return len(e.Lines)
-	case e.Function == nil && (outline.Family(e.Path) == "c" || around != nil && around.Kind == outline.Type):
-		return 0 // a list of declarations
-	}
-	return nearUse
+	return append(excerpts, Within(limit, s.children(edit))...)
 }
 
 // libraryMethods are so often a library's that only a sign of the receiver's
@@ -121,31 +71,43 @@ var libraryMethods = strings.Fields(`add append as_ref begin clear clone contain
 
 func isLibraryMethod(name string) bool { return slices.Contains(libraryMethods, name) }
 
-func (s *Source) ranked(p place, edit Edit, uses []use, weights, lines map[use]int) []index.Ref {
-	var refs []index.Ref
-	ranks := map[*outline.Decl]int{}
-	for _, u := range uses {
-		methods, told := s.typedMethods(p, u, lines[u])
-		meant, likelihood := methods[max(len(methods)-maxAmbiguous, 0):], named // stubs of overloads come first
-		if !told {
-			meant, likelihood = s.resolve(p, u)
+// meant returns what to show for a use: its declarations, and what runs behind them.
+// A field is worth its type's lines only where the change begins to use it.
+func (s *Source) meant(p place, u usage) []index.Ref {
+	methods, told := s.typedMethods(p, u.use, u.line)
+	meant, likelihood := methods[max(len(methods)-maxAmbiguous, 0):], named // stubs of overloads come first
+	if !told {
+		meant, likelihood = s.resolve(p, u.use)
+	}
+	if !told && !u.called && (u.weight == onAdded || len(meant) > 0) {
+		if holders := s.fieldHolders(p, u.use, u.line); len(holders) > 0 && u.weight == onAdded {
+			return holders
+		} else if len(holders) > 0 {
+			return nil
 		}
-		switch common := isLibraryMethod(u.name); {
-		case len(meant) == 0, len(meant) > maxAmbiguous, common && likelihood < hinted:
-			continue
-		case s.wraps(meant[0]) != "":
-			inner, _ := s.resolve(place{path: meant[0].Path, outline: meant[0].Outline}, use{name: s.wraps(meant[0]), called: true})
-			meant = append(meant, slices.DeleteFunc(inner, func(ref index.Ref) bool { return ref.Path != meant[0].Path || !ref.IsFunc() })...)
-		case !common && !slices.ContainsFunc(meant, hasBody):
-			meant = append(meant, s.implementation(p, u)...)
-		case u.called && len(meant) == 1 && meant[0].End-meant[0].Start > wholeTypeLines: // a shorter class is shown whole
-			meant = append(constructorsOf(meant[0]), meant[0])
-		}
-		for _, ref := range meant {
+	}
+	switch common := isLibraryMethod(u.name); {
+	case len(meant) == 0, len(meant) > maxAmbiguous, common && likelihood < hinted:
+		return nil
+	case s.wraps(meant[0]) != "":
+		inner, _ := s.resolve(place{path: meant[0].Path, outline: meant[0].Outline}, use{name: s.wraps(meant[0]), called: true})
+		return append(meant, slices.DeleteFunc(inner, func(ref index.Ref) bool { return ref.Path != meant[0].Path || !ref.IsFunc() })...)
+	case !common && !slices.ContainsFunc(meant, hasBody):
+		return append(meant, s.implementation(p, u.use)...)
+	case u.called && len(meant) == 1 && meant[0].End-meant[0].Start > wholeTypeLines: // a shorter class is shown whole
+		return append(constructorsOf(meant[0]), meant[0])
+	}
+	return meant
+}
+
+func (s *Source) ranked(p place, edit Edit, usages []usage) (refs []index.Ref, ranks map[*outline.Decl]int) {
+	ranks = map[*outline.Decl]int{}
+	for _, u := range usages {
+		for _, ref := range s.meant(p, u) {
 			if ranks[ref.Decl] > 0 || edit.shows(ref.Path, ref.Line) {
 				continue
 			}
-			refs, ranks[ref.Decl] = append(refs, ref), weights[u]
+			refs, ranks[ref.Decl] = append(refs, ref), u.weight
 			if s.touches(ref.Path, ref.Decl) {
 				ranks[ref.Decl] += 4
 			}
@@ -162,7 +124,7 @@ func (s *Source) ranked(p place, edit Edit, uses []use, weights, lines map[use]i
 		return object.Kind == outline.Const && slices.ContainsFunc(all, func(method index.Ref) bool { return method.Path == object.Path && method.Owner == object.Name })
 	})
 	slices.SortStableFunc(refs, func(a, b index.Ref) int { return ranks[b.Decl] - ranks[a.Decl] })
-	return refs
+	return refs, ranks
 }
 
 func constructorsOf(class index.Ref) []index.Ref {

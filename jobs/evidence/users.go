@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"review/gitsrc"
 	"review/gitsrc/index"
@@ -23,6 +22,10 @@ const (
 // before the target's own, and tests last.
 func (s *Source) usersOf(target subject) []Excerpt {
 	files := s.mayUse(target.Ref)
+	if !target.gone && s.staysPrivate(target.Ref) { // a type may be in parts
+		parts := s.After.Declaring(outline.Unqualified(target.Owner))
+		files = slices.DeleteFunc(files, func(file string) bool { return file != target.Path && !slices.Contains(parts, file) })
+	}
 	var ancestors []index.Ref
 	if len(files) > maxCallerFiles && target.Owner != "" { // every type has its Close
 		files, ancestors = s.knowingOwner(files, target.Ref), s.ancestors(target.Ref)
@@ -163,7 +166,7 @@ func wordsIn(lines []string) map[string]bool {
 // means reports whether a line uses the target, and no likelier declaration.
 func (s *Source) means(p place, line string, number int, target subject) bool {
 	for u := range p.usesIn(line) {
-		if u.name != target.BareName() || target.Kind == outline.Method && p.readsField(u) {
+		if u.name != target.BareName() || p.rulesOut(u, target.Ref) {
 			continue
 		}
 		if target.undeclared {
@@ -194,13 +197,8 @@ func (s *Source) means(p place, line string, number int, target subject) bool {
 	return false
 }
 
-// readsField knows only Rust, where a method that is not called follows its type's name.
-func (p place) readsField(u use) bool {
-	return !u.called && u.qualifier != "" && !unicode.IsUpper(rune(u.qualifier[0])) && outline.Language(p.path) == "rust"
-}
-
 // callsByType reports whether u calls the target, and whether the types settle that.
-// They do not for an interface's method, which any type may implement.
+// They do not for an interface's method, if the target's type may implement that.
 func (s *Source) callsByType(p place, u use, number int, target subject) (calls, told bool) {
 	if target.gone {
 		calls = target.Owner != "" && s.callsRemoved(p, u, number, target.Ref)
@@ -208,5 +206,22 @@ func (s *Source) callsByType(p place, u use, number int, target subject) (calls,
 	}
 	methods, told := s.typedMethods(p, u, number)
 	calls = slices.ContainsFunc(methods, func(method index.Ref) bool { return method.Is(target.Ref) || s.overrides(target.Ref, method) })
-	return calls, calls || told && !slices.ContainsFunc(methods, isAbstract)
+	return calls, calls || told && (!slices.ContainsFunc(methods, isAbstract) || s.implementsNothing(target.Ref))
+}
+
+// implementsNothing reports whether a method's type names no parent, in a language where it would have to.
+func (s *Source) implementsNothing(method index.Ref) bool {
+	owner := s.ownerType(method)
+	return owner.known() && slices.Contains([]string{"java", "csharp", "php", "c"}, outline.Family(method.Path)) &&
+		!strings.ContainsFunc(writtenParents(s.siteOf(owner.of), owner.of), outline.IsIdentifierRune)
+}
+
+// staysPrivate reports whether a method could not be called from outside its type, and still cannot.
+func (s *Source) staysPrivate(method index.Ref) bool {
+	file := s.File(method.Path)
+	if file == nil || !method.IsFunc() || file.Adds(method.Line) || outline.Language(method.Path) == "php" { // whose traits lend theirs out
+		return false
+	}
+	modifiers, _, _ := strings.Cut(file.New.Line(method.Line), method.Name)
+	return slices.Contains(strings.Fields(modifiers), "private") && !strings.Contains(modifiers, "protected")
 }

@@ -60,10 +60,31 @@ func (t *tracer) bound(bindings []binding) value {
 		}
 		b.at.number-- // in x = x.next, the second x is an earlier one
 		if v := t.valueOf(b.at, b.assigned); v.known() {
-			return value{v.of, v.many && !b.loops}
+			return value{of: v.of, many: v.many && !b.loops}
 		}
 	}
-	return value{}
+	return value{library: len(bindings) > 0 && t.isLibraryType(bindings[0].at, bindings[0].written)}
+}
+
+// isLibraryType reports whether text that leads to none of the project's types surely names another.
+func (s *Source) isLibraryType(at site, written string) (sure bool) {
+	for u := range usesInText(written) {
+		_, isAlias := at.alias(u.name)
+		switch {
+		case outline.Language(at.path) == "go":
+			sure = sure || u.qualifier != ""
+		case isAlias || mayBeAnyType(u.name) || len(s.candidates(at.place, u.name)) > 0 && unicode.IsUpper(rune(u.name[0])):
+			return false
+		default:
+			sure = sure || u.qualifier == "std" || u.name == "string" || u.name == "str" || unicode.IsUpper(rune(u.name[0])) && !strings.Contains(written, "@"+u.name)
+		}
+	}
+	return sure
+}
+
+// mayBeAnyType knows the types that hold anything, and how type parameters are named.
+func mayBeAnyType(name string) bool {
+	return slices.Contains([]string{"any", "object", "mixed", "typeof"}, strings.ToLower(name)) || name == strings.ToUpper(name) || name[0] == 'T' && unicode.IsUpper(rune(name[1]))
 }
 
 // locals returns a variable's bindings in its function, the nearest first.
@@ -114,7 +135,8 @@ func writtenType(file, before, after string) string {
 	case outline.WritesTypeFirst(file):
 		written := strings.TrimRight(before, " *&$")
 		_, word := cutLastWord(strings.TrimRight(written, ">[]?"))
-		if rest := strings.TrimSpace(after); word != "" && word != "return" && followsDeclaredName(rest) {
+		isMethod := strings.HasPrefix(after, "(") && outline.Family(file) != "c" // which builds a variable so
+		if word != "" && word != "return" && !isMethod && followsDeclaredName(strings.TrimSpace(after)) {
 			return lastParameter(written)
 		}
 	default:
