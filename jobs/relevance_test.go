@@ -39,6 +39,10 @@ func TestContextIsWhatTheChangedLinesMean(t *testing.T) {
 			"a.py":    "from base import Command\n\nclass Run(Command):\n    def handle(self):\n        keep(self.env, 41)\n",
 			"base.py": "class Command:\n    @property\n    def env(self):\n        return wanted()\n" + long + "    x = 1\n",
 		},
+		"a variable's constructor": {
+			"a.cc":   "#include \"user.h\"\nvoid go() {\n  User u(41);\n}\n",
+			"user.h": "class User {\n  User(int a) {\n    wanted(a);\n  }\n" + long + "};\n",
+		},
 		"a key": {
 			"a.ts": "function angle() { unrelated() }\n\nfunction run() {\n  wanted({ angle: 41 })\n}\n",
 		},

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"review/textdiff"
 )
@@ -64,17 +65,17 @@ var languages = []language{
 	{"lisp", "lisp el scm rkt", &semicolons, nil},
 }
 
-func languageOf(file string) *language {
-	extension := strings.ToLower(strings.TrimPrefix(path.Ext(file), "."))
+var byExtension = sync.OnceValue(func() map[string]*language {
+	known := map[string]*language{}
 	for i := range languages {
-		for known := range strings.SplitSeq(languages[i].extensions, " ") {
-			if known == extension {
-				return &languages[i]
-			}
+		for extension := range strings.FieldsSeq(languages[i].extensions) {
+			known["."+extension] = &languages[i]
 		}
 	}
-	return nil
-}
+	return known
+})
+
+func languageOf(file string) *language { return byExtension()[strings.ToLower(path.Ext(file))] }
 
 // Language names the language of a source file, in lower case. It is empty for
 // prose, data and settings.

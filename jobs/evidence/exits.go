@@ -33,15 +33,15 @@ func (s *Source) shortened(ref index.Ref, limit int, kept []int) Excerpt {
 func lastExits(ref index.Ref, lines []string, first int) (numbers []int) {
 	var seen []string
 	last := min(ref.End, len(lines))
-	endsInValue := slices.Contains([]string{"rust", "ruby"}, outline.Language(ref.Path))
+	wantsValue := endsInValue.isOf(ref.Path)
 	for line := last; line >= first && len(seen) < maxExits; line-- {
 		text := strings.TrimSpace(lines[line-1])
 		code := codeOf(text)
-		isValue := endsInValue && strings.Trim(code, "})];, ") != "" && code != "end"
+		isValue := wantsValue && strings.Trim(code, "})];, ") != "" && code != "end"
 		if isComment(ref.Outline, line, text) || !isValue && !Exits(code) || slices.Contains(seen, text) {
 			continue
 		}
-		numbers, seen, endsInValue = append(numbers, line), append(seen, text), false
+		numbers, seen, wantsValue = append(numbers, line), append(seen, text), false
 		if line < last && strings.TrimRight(code, "([{") != code { // its value starts on the next line
 			numbers = append(numbers, line+1)
 		}

@@ -32,10 +32,9 @@ func (s *Source) ownMethods(kind index.Ref, name string) []index.Ref {
 		})
 	}
 	methods := methodsIn(kind.Path)
-	if slices.ContainsFunc(methods, hasBody) || !slices.Contains([]string{"go", "rust", "c", "csharp", "swift"}, family) {
+	if slices.ContainsFunc(methods, hasBody) || !methodsApart.isOf(kind.Path) {
 		return methods
 	}
-	// These languages may define a method away from its type.
 	mentioning := s.After.Mentioning(kind.Name)
 	return methodsIn(nearest(s.After.Declaring(name), maxDeclaringFiles, func(file string) int {
 		if _, ok := slices.BinarySearch(mentioning, file); !ok || family == "go" && path.Dir(file) != path.Dir(kind.Path) {

@@ -52,7 +52,7 @@ func (at site) code(first, last int) string {
 	var text strings.Builder
 	for number := max(first, 1); number <= min(last, len(at.lines)); number++ {
 		if line := at.lines[number-1]; len(line) <= maxKeptLine && !isComment(at.outline, number, line) {
-			text.WriteString(codeOf(line) + "\n")
+			text.WriteString(codeOf(plainly(at.path, line)) + "\n")
 		}
 	}
 	return text.String()
@@ -91,7 +91,7 @@ func (s *Source) receivers(p place, u use, number int) iter.Seq2[value, string] 
 			switch code, qualified := cutAccess(at.code(number-maxStatementLines, number-1) + before); {
 			case qualified:
 				receiver = (&tracer{Source: s}).valueOf(at, code)
-			case hasImplicitSelf(p.path) && opensArguments(after):
+			case implicitSelf.isOf(p.path) && opensArguments(after):
 				receiver = s.self(at)
 			}
 			if (receiver.known() || receiver.library) && !yield(receiver, after+at.code(number+1, number+maxStatementLines)) {
@@ -126,7 +126,7 @@ func (s *Source) mayExtend(p place, u use) bool {
 		namesakes := s.candidates(p, u.name)
 		return len(namesakes) > maxOverloads || slices.ContainsFunc(namesakes, func(ref index.Ref) bool { return extendedType(s.signature(ref)) != "" })
 	}
-	return !slices.Contains([]string{"go", "java", "cpp", "php", "python", "typescript", "tsx"}, outline.Language(p.path))
+	return !closedTypes.isOf(p.path)
 }
 
 // fieldHolders returns the types that declare the field that u reads on a line.
@@ -157,7 +157,7 @@ func (s *Source) callsRemoved(p place, u use, number int, method index.Ref) bool
 
 // fitting returns the overloads that take as many arguments as a call gives, or else all.
 func (s *Source) fitting(overloads []index.Ref, call string) []index.Ref {
-	if len(overloads) < 2 || len(overloads) > maxOverloads || !hasImplicitSelf(overloads[0].Path) {
+	if len(overloads) < 2 || len(overloads) > maxOverloads || !implicitSelf.isOf(overloads[0].Path) {
 		return overloads
 	}
 	given := countArguments(call)
@@ -179,13 +179,6 @@ func (s *Source) signature(function index.Ref) string {
 		}
 	}
 	return ""
-}
-
-// parentNames are the words for super.
-var parentNames = map[string]string{"php": "parent", "csharp": "base"}
-
-func hasImplicitSelf(file string) bool {
-	return slices.Contains([]string{"java", "c", "ruby", "csharp", "swift", "dart", "solidity"}, outline.Family(file))
 }
 
 func (s *Source) self(at site) value {
@@ -215,7 +208,7 @@ func (t *tracer) linked(at site, before string, link use) value {
 		if link.qualifier == "" {
 			return value{}
 		}
-	case link.name == cmp.Or(parentNames[outline.Language(at.path)], "super"):
+	case link.name == cmp.Or(habitsOf(at.path).parent, "super"):
 		if self := t.self(at); self.known() && len(t.supertypes(self.of)) > 0 {
 			return value{of: t.supertypes(self.of)[0]}
 		}
@@ -227,7 +220,7 @@ func (t *tracer) linked(at site, before string, link use) value {
 			return t.bound(bindings)
 		}
 	}
-	if !qualified && hasImplicitSelf(at.path) {
+	if !qualified && implicitSelf.isOf(at.path) {
 		if self := t.self(at); self.known() {
 			if member := t.member(self, link.name); member.known() || member.library {
 				return member

@@ -32,11 +32,10 @@ func usesIn(line string) iter.Seq[use] { return usesInText(codeOf(line)) }
 
 // usesIn also knows the calls that the language writes with no parentheses.
 func (p place) usesIn(line string) iter.Seq[use] {
-	language := outline.Language(p.path)
-	takesBlocks := slices.Contains([]string{"kotlin", "swift", "scala", "groovy"}, language)
+	language, blocks := outline.Language(p.path), takesBlocks.isOf(p.path)
 	return func(yield func(use) bool) {
-		for u := range usesIn(line) {
-			u.called = u.called || language == "ruby" && u.qualifier != "" && !unicode.IsUpper(rune(u.name[0])) || takesBlocks && u.opensBlock && unicode.IsLower(rune(u.name[0]))
+		for u := range usesIn(plainly(p.path, line)) {
+			u.called = u.called || language == "ruby" && u.qualifier != "" && !unicode.IsUpper(rune(u.name[0])) || blocks && u.opensBlock && unicode.IsLower(rune(u.name[0]))
 			if u.opensBlock = false; !yield(u) {
 				return
 			}
@@ -181,7 +180,7 @@ func hasPart(imported, name string) bool {
 // likeLocal reports whether u is written as a local variable is. In some languages
 // much else is too.
 func (p place) likeLocal(u use) bool {
-	return u.qualifier == "" && !u.called && unicode.IsLower(rune(u.name[0])) && !slices.Contains([]string{"go", "ruby", "shell", "perl"}, familyOf(p.path))
+	return u.qualifier == "" && !u.called && unicode.IsLower(rune(u.name[0])) && !bareGlobals.isOf(p.path)
 }
 
 // How much a use tells of its declaration: it names the owner, or the owner is
@@ -219,8 +218,7 @@ func (p place) likelihood(u use, ref index.Ref, unique bool) int {
 		if !isGo && strings.EqualFold(u.qualifier, moduleOf(ref.Path)) || isGo && u.qualifier == ref.Outline.Package || p.namesModule(u.qualifier, ref) {
 			return named + near
 		}
-		// A namespace or an extension's receiver comes before such a function.
-		mayQualify := unique && u.called && u.qualifier != "std" && slices.Contains([]string{"cpp", "kotlin"}, outline.Language(p.path))
+		mayQualify := unique && u.called && u.qualifier != "std" && qualifiesFunctions.isOf(p.path)
 		if (telling || mayQualify) && !isLibraryMethod(u.name) && (!isGo || near == imported) {
 			return near
 		}
@@ -242,16 +240,15 @@ func (p place) likelihood(u use, ref index.Ref, unique bool) int {
 	return 0
 }
 
-// rulesOut reports whether the language forbids u to mean ref. In some, a method
-// that is not called follows two colons, and a field may have its name.
+// rulesOut reports whether the language forbids u to mean ref. A field or a key may have a function's name.
 func (p place) rulesOut(u use, ref index.Ref) bool {
-	switch language := outline.Language(p.path); {
-	case language == "go" && !unicode.IsUpper(rune(ref.Name[0])) && path.Dir(ref.Path) != path.Dir(p.path):
+	switch {
+	case outline.Language(p.path) == "go" && !unicode.IsUpper(rune(ref.Name[0])) && path.Dir(ref.Path) != path.Dir(p.path):
 		return true
 	case u.called || u.scoped || !ref.IsFunc():
 		return false
 	default:
-		return u.labels && u.qualifier == "" || ref.Kind == outline.Method && slices.Contains([]string{"rust", "java", "cpp", "php"}, language)
+		return u.labels && u.qualifier == "" || ref.Kind == outline.Method && callsMethods.isOf(p.path)
 	}
 }
 
@@ -260,12 +257,10 @@ func isLinked(ref index.Ref) bool {
 	return outline.Family(ref.Path) == "c" && ref.Owner == "" && ref.Kind != outline.Type && (ref.Exported || strings.HasPrefix(path.Ext(ref.Path), ".h"))
 }
 
-var constructorNames = map[string]string{"python": "__init__", "javascript": "constructor", "ruby": "initialize", "php": "__construct", "swift": "init", "solidity": "constructor"}
-
 // constructed returns the class that a file's declaration is a constructor of, or "".
 func constructed(file string, decl *outline.Decl) string {
-	class, family := outline.Unqualified(decl.Owner), outline.Family(file)
-	if decl.IsFunc() && family != "go" && decl.Name == cmp.Or(constructorNames[family], class) {
+	class := outline.Unqualified(decl.Owner)
+	if decl.IsFunc() && outline.Language(file) != "go" && decl.Name == cmp.Or(habitsOf(file).constructor, class) {
 		return class
 	}
 	return ""

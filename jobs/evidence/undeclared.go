@@ -77,7 +77,7 @@ func (s *Source) namesMember(p place, u use, number int, target subject) bool {
 		return target.telling || u.qualifier == "" && p.nearness(target.Path) >= imported
 	}
 	if u.qualifier == "" {
-		return p.owner == target.Owner && hasImplicitSelf(p.path)
+		return p.owner == target.Owner && implicitSelf.isOf(p.path)
 	}
 	for receiver := range s.receivers(p, u, number) {
 		isOwner := slices.ContainsFunc(s.lineage(receiver.of), func(kind index.Ref) bool { return kind.Name == target.Owner })

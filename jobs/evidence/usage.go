@@ -32,7 +32,7 @@ func (e Edit) usages(p place) (usages []usage) {
 		_, isAlias := p.alias(name)
 		return isAlias
 	})
-	opens, gone := openersOfChanges(code), map[string]bool{}
+	opens, gone, isC := openersOfChanges(code), map[string]bool{}, outline.Family(e.Path) == "c"
 	for _, decl := range e.Gone {
 		gone[decl.Name] = true
 	}
@@ -40,7 +40,9 @@ func (e Edit) usages(p place) (usages []usage) {
 		near := slices.ContainsFunc(code[max(at-reach, 0):min(at+reach+1, len(code))], Line.Changed)
 		for u := range p.usesIn(line.Text) {
 			p.words[u.name] = true
-			takesChange := opens[at] && (u.called || unicode.IsUpper(rune(u.name[0]))) && (e.Function == nil || line.Number > e.Function.Line)
+			inBody, mayBeType := e.Function != nil && line.Number > e.Function.Line, unicode.IsUpper(rune(u.name[0]))
+			u.called = u.called || inBody && mayBeType && isC && buildsInPlace(line.Text, u.name)
+			takesChange := opens[at] && (u.called || mayBeType) && (inBody || e.Function == nil)
 			isLocal := u.qualifier == "" && (locals[u.name] && !u.called || gone[u.name] && line.Mark == Removed)
 			if !near && !takesChange || isLocal || e.Symbol == "" && onlyNames(e.Path, line.Text) {
 				continue

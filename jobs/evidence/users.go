@@ -212,7 +212,7 @@ func (s *Source) callsByType(p place, u use, number int, target subject) (calls,
 // implementsNothing reports whether a method's type names no parent, in a language where it would have to.
 func (s *Source) implementsNothing(method index.Ref) bool {
 	owner := s.ownerType(method)
-	return owner.known() && slices.Contains([]string{"java", "csharp", "php", "c"}, outline.Family(method.Path)) &&
+	return owner.known() && namesParents.isOf(method.Path) &&
 		!strings.ContainsFunc(writtenParents(s.siteOf(owner.of), owner.of), outline.IsIdentifierRune)
 }
 
