@@ -23,6 +23,10 @@ func (s *Source) methodsOf(kind index.Ref, name string) []index.Ref {
 }
 
 func (s *Source) ownMethods(kind index.Ref, name string) []index.Ref {
+	return s.methods.Value(memberName{kind, name}, func() []index.Ref { return s.findMethods(kind, name) })
+}
+
+func (s *Source) findMethods(kind index.Ref, name string) []index.Ref {
 	family := outline.Family(kind.Path)
 	methodsIn := func(files ...string) []index.Ref {
 		named := s.After.Decls(files, func(decl *outline.Decl) bool { return decl.BareName() == name && decl.IsFunc() })
@@ -101,13 +105,13 @@ func (s *Source) ancestors(method index.Ref) []index.Ref {
 	return s.lineage(owner.of)[1:]
 }
 
-// overrides reports whether a call of one method may run another, of a subtype.
-func (s *Source) overrides(method, called index.Ref) bool {
-	if outline.Family(method.Path) == "go" { // embedding overrides nothing
+// overrides reports whether a call of any of the methods may run this one, of a subtype.
+func (s *Source) overrides(method index.Ref, called []index.Ref) bool {
+	if len(called) == 0 || outline.Family(method.Path) == "go" { // embedding overrides nothing
 		return false
 	}
 	return slices.ContainsFunc(s.ancestors(method), func(parent index.Ref) bool {
-		return parent.Path == called.Path && parent.Name == outline.Unqualified(called.Owner)
+		return slices.ContainsFunc(called, func(ref index.Ref) bool { return parent.Path == ref.Path && parent.Name == outline.Unqualified(ref.Owner) })
 	})
 }
 

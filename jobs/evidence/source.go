@@ -21,7 +21,8 @@ type Source struct {
 	declared    cache.Memo[lookup, []index.Ref]
 	parentTypes cache.Memo[index.Ref, []index.Ref]
 	members     cache.Memo[index.Ref, []memberLine]
-	fields      cache.Memo[fieldName, []binding]
+	fields      cache.Memo[memberName, []binding]
+	methods     cache.Memo[memberName, []index.Ref]
 	// defaulting lists the scripts that have a default export, by scriptName.
 	defaulting func() map[string][]string
 }

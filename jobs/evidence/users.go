@@ -184,7 +184,7 @@ func (s *Source) means(p place, line string, number int, target subject) bool {
 		unique := len(namesakes) == 0 || isOneName(namesakes) && !target.gone
 		likelihood := p.likelihood(u, target.Ref, unique)
 		meant, best := s.resolve(p, u)
-		if !target.gone && u.called && target.Owner != "" && slices.ContainsFunc(meant, func(method index.Ref) bool { return s.overrides(target.Ref, method) }) {
+		if !target.gone && u.called && target.Owner != "" && s.overrides(target.Ref, meant) {
 			return true
 		}
 		// A missed caller costs more than a needless one, so a method that
@@ -205,7 +205,7 @@ func (s *Source) callsByType(p place, u use, number int, target subject) (calls,
 		return calls, calls
 	}
 	methods, told := s.typedMethods(p, u, number)
-	calls = slices.ContainsFunc(methods, func(method index.Ref) bool { return method.Is(target.Ref) || s.overrides(target.Ref, method) })
+	calls = slices.ContainsFunc(methods, target.Is) || s.overrides(target.Ref, methods)
 	return calls, calls || told && (!slices.ContainsFunc(methods, isAbstract) || s.implementsNothing(target.Ref))
 }
 

@@ -102,14 +102,14 @@ func (at site) locals(name string) (found []binding) {
 	return found
 }
 
-type fieldName struct {
+type memberName struct {
 	of   index.Ref
 	name string
 }
 
 // field returns the first places where a type declares or sets a field.
 func (s *Source) field(kind index.Ref, name string) []binding {
-	return s.fields.Value(fieldName{kind, name}, func() (found []binding) {
+	return s.fields.Value(memberName{kind, name}, func() (found []binding) {
 		at := s.siteOf(kind)
 		functions := functionsByLine(at.outline, len(at.lines))
 		for ; at.number <= min(kind.End, len(at.lines)) && len(found) < maxBindings; at.number++ {
