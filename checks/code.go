@@ -205,11 +205,6 @@ func isTooling(file string) bool {
 	return inFolder || strings.Contains(file, ".config.") || strings.HasPrefix(file, ".github/") || hasWord(path.Base(file), " gulpfile gruntfile noxfile ")
 }
 
-// isLocalised reports whether a file is in a folder of wording for each language.
-func isLocalised(file string) bool {
-	return hasWord(path.Dir(file), " locale locales i18n l10n translations ")
-}
-
 func findingAt(file *index.File, decl *outline.Decl, message, fix string) report.Finding {
 	return report.Finding{File: file.Path, Line: decl.Line, Symbol: decl.Symbol(), Message: message, Fix: fix}
 }

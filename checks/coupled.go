@@ -97,7 +97,7 @@ func coupledPairs(in *Input) []coupling {
 // rewrite them.
 func (c coupling) isIdle() bool {
 	return outline.IsTest(c.file) && !outline.IsTest(c.partner) && outline.Language(c.partner) != "" ||
-		listsDependencies(c.file) && listsDependencies(c.partner) || isTranslation(c.file) || isLocalised(c.file) && isTranslation(c.partner)
+		listsDependencies(c.file) && listsDependencies(c.partner) || isTranslation(c.file) || outline.IsLocalised(c.file) && isTranslation(c.partner)
 }
 
 // keepsItsVersion reports whether a manifest changes for another reason than a
@@ -116,7 +116,7 @@ func keepsItsVersion(file *index.File) bool {
 
 // isTranslation goes by the codes of languages that are no English word or file type.
 func isTranslation(file string) bool {
-	return (outline.Language(file) == "" || isLocalised(file) || hasWord(path.Dir(file), " lang ")) &&
+	return (outline.Language(file) == "" || outline.IsLocalised(file) || hasWord(path.Dir(file), " lang ")) &&
 		hasWord(file, " ar bg cs da de el es eu fa fi fr gl he hu ja kk ko nb nl pl pt ro ru sk sv th tr uk vi zh ")
 }
 

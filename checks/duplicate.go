@@ -131,7 +131,7 @@ func isMostlyData(decl *outline.Decl) bool { return 2*decl.Data > decl.End-decl.
 // a help page is. Its literals are all that it is for.
 func isWording(in *Input, ref index.Ref) bool {
 	text := unspaced(sourceOf(in.After.Lines(ref.Path), ref.Decl))
-	return isLocalised(ref.Path) || 2*len(codeShapes().quoted.ReplaceAllString(text, "")) < len(text)
+	return outline.IsLocalised(ref.Path) || 2*len(codeShapes().quoted.ReplaceAllString(text, "")) < len(text)
 }
 
 // bodiesGained counts the copies of each body that the change adds on balance.

@@ -42,6 +42,7 @@ func defectItems(source *evidence.Source, rules *criteria.Set) ([]*item, error) 
 	_ = group.Wait() // none fails
 	items := slices.Concat(byFile...)
 	showPredecessors(source, files, items)
+	showCounterparts(items)
 	return append(items, documentItems(source, rules, items)...), nil
 }
 

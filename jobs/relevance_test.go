@@ -1,9 +1,11 @@
 package jobs
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
+	"review/criteria"
 	"review/gitsrc/gittest"
 )
 
@@ -100,4 +102,67 @@ func TestALongCalleeOfAnAddedLineIsCutToFit(t *testing.T) {
 func TestAMethodThatBecomesPrivateIsShownWithItsOutsideCallers(t *testing.T) {
 	edited(t, gittest.Files{"A.java": "class A {\n  public int rowCount() { return 1; }\n}\n", "B.java": "class B {\n  int run(A a) { return a.rowCount() + 41; }\n}\n"},
 		"A.java", "public", "private").wantShown([]string{"41"}, nil)
+}
+
+func TestASettingIsShownUnderItsKeys(t *testing.T) {
+	others := "    other:\n" + strings.Repeat("      size: 1\n", 15)
+	edited(t, gittest.Files{"ci.yml": "unrelated:\n  a: 1\njobs:\n  # A note.\n  deploy:\n" + others + others + "    timeout: 41\n"}, "ci.yml", "41", "42").
+		wantShown([]string{"3|jobs:\n5|  deploy:\n"}, []string{"unrelated"})
+}
+
+func TestATranslationIsShownWithTheChangedCodeThatNamesIt(t *testing.T) {
+	files := func(key string) gittest.Files {
+		return gittest.Files{
+			"locales/de.json": "{\n  \"unrelated\": \"\",\n" + strings.Repeat("  \"a\": \"\",\n", 4) + "  \"" + key + "\": \"In {0}\"\n}\n",
+			"page.js":         "function show() {\n  say(t('" + strings.ReplaceAll(key, "_h", "H") + "', {folder}))\n" + strings.Repeat("  step('"+strings.Repeat("and on ", 10)+"')\n", 130) + "}\n",
+			"more.js":         "function more() {\n  say('" + key[:3] + "')\n" + strings.Repeat("  step('"+strings.Repeat("and on ", 10)+"')\n", 130) + "}\n",
+		}
+	}
+	r := newRig(t, files("old_hint"), criteria.Defects)
+	r.Stage(files("folder_help"))
+	r.review()
+	for _, request := range r.sent {
+		if _, after, has := strings.Cut(request.Prompt, "## item locales/de.json"); has && (!strings.Contains(request.Prompt, "t('folderHelp'") || strings.Contains(after, "unrelated")) {
+			t.Errorf("sent:\n%s", after)
+		}
+	}
+	r.wantRequests(2)
+}
+
+func TestASettingsFileIsShownWithTheOneThatItReplaces(t *testing.T) {
+	r := newRig(t, gittest.Files{"app.json": `{"listen": "localhost", "timeout": 30, "workers": "auto", "retries": 41}`}, criteria.Defects)
+	r.Stage(gittest.Files{"app.json": "", "app.toml": "listen = 'localhost'\ntimeout = 30\nworkers = 'auto'\n"})
+	r.wantShown([]string{"app.json (deleted)", "41"}, nil)
+}
+
+func TestAnEditThatIsMadeEverywhereIsShownWithLessAroundIt(t *testing.T) {
+	suite := func(call, check string, tests int) gittest.Files {
+		text := "package a\n"
+		for i := range tests {
+			text += fmt.Sprintf("\nfunc TestRow%d(t *testing.T) {\n\trow := %s(%d)\n%s\t%s(t, row, far)\n}\n", i, call, i, strings.Repeat("\tstep()\n", 6), check)
+		}
+		return gittest.Files{"a_test.go": text}
+	}
+	for name, c := range map[string]struct {
+		call, check string
+		tests, far  int
+	}{
+		"a rename":     {"loadRow", "assert.Equal", 6, 0},
+		"a few places": {"loadRow", "assert.Equal", 5, 10},
+		"an assertion": {"getRow", "assert.NotNil", 6, 24},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, suite("getRow", "assert.Equal", c.tests), criteria.Defects, criteria.Tests)
+			r.Stage(suite(c.call, c.check, c.tests))
+			if shown := r.shown(); strings.Count(shown, ", far)") != c.far || strings.Count(shown, "+\t") < c.tests {
+				t.Errorf("shown:\n%s", shown)
+			}
+		})
+	}
+}
+
+func TestLinesRemovedFromAFunctionThatDidNotParseAreShownInIt(t *testing.T) {
+	const branches = "#ifdef HAVE_BYTES\n    first,\n#else\n    get(second),\n#endif\n"
+	edited(t, gittest.Files{"a.c": "int run(int n) {\n  wanted();\n  n = call(\n" + branches + "    third);\n  return n;\n}\n"}, "a.c", branches, "    first,\n").
+		wantShown([]string{"wanted();\n3|  n = call(\n-#ifdef"}, nil)
 }

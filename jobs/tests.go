@@ -24,7 +24,7 @@ func testItems(source *evidence.Source, _ *criteria.Set) ([]*item, error) {
 		}
 		for _, edit := range source.Edits(file) {
 			// A part of a test cannot show that the whole fails to check something.
-			if edit.Function != nil && edit.Function.Kind == outline.Test && edit.Role == "" {
+			if edit.Function != nil && edit.Function.Kind == outline.Test && edit.Role == "" && !edit.Mechanical {
 				limit := testedByOldBytes
 				if slices.Contains(file.Declared, edit.Function) {
 					limit = testedBytes

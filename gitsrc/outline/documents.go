@@ -26,3 +26,10 @@ func IsChangeLog(file string) bool {
 		return listed("changelog changes changeset news history upgrading", word)
 	})
 }
+
+// IsLocalised reports whether a file is in a folder of wording for each language.
+func IsLocalised(file string) bool {
+	return slices.ContainsFunc(Words(path.Dir(file)), func(word string) bool {
+		return listed("locale locales localization localisation i18n l10n translations", word)
+	})
+}

@@ -20,8 +20,8 @@ const (
 	maxEditBytes = 24 << 10
 	// nearInFile is the least context of a change in a file with no outline.
 	nearInFile = 10
-	// nearImport is enough of the imports around one that changes.
-	nearImport = 3
+	// nearLine is for a line that stands alone, as an import or a translation does.
+	nearLine = 3
 	// maxRemovedRun bounds what is shown of one deletion.
 	maxRemovedRun = 120
 	// maxAddedLine is where a very long line is continued on the next.
@@ -36,6 +36,8 @@ type Edit struct {
 	Function *outline.Decl
 	// Gone are the old declarations that these lines remove or rename.
 	Gone []*outline.Decl
+	// Mechanical says that a function only has edits that are made in many places, and none to an assertion.
+	Mechanical bool
 }
 
 // row is a line of a file's whole diff.
@@ -44,6 +46,8 @@ type row struct {
 
 	function *outline.Decl
 	gone     *outline.Decl // the removed declaration that this line named
+	// mechanical says that its hunk is.
+	mechanical bool
 }
 
 func (r row) changed() bool { return r.Mark != Kept && strings.TrimSpace(r.Text) != "" }
@@ -83,17 +87,20 @@ func (s *Source) rows(file *index.File) []row {
 	}
 	rows := make([]row, 0, len(after))
 	next := 1
-	advance := func(end int, mark Mark) {
+	advance := func(end int, mark Mark, mechanical bool) {
 		for ; next < end; next++ {
-			rows = append(rows, row{Line: Line{next, mark, after[next-1]}, function: owners[next]})
+			rows = append(rows, row{Line: Line{next, mark, after[next-1]}, function: owners[next], mechanical: mechanical})
 		}
 	}
 	for _, hunk := range file.Hunks {
-		advance(hunk.NewStart, Kept)
-		shown := 0
+		advance(hunk.NewStart, Kept, false)
+		shown, mechanical := 0, s.isMechanical(file, hunk)
 		for line := hunk.OldStart; line < hunk.OldEnd(); line++ {
 			was := oldOwners[line]
-			r := row{Line{min(next, len(after)), Removed, before[line-1]}, heirs[was], named[line]}
+			r := row{Line{min(next, len(after)), Removed, before[line-1]}, heirs[was], named[line], mechanical}
+			if was == nil && next < len(owners) && owners[next-1] == owners[next] { // the old side's parser lost it
+				r.function = owners[next]
+			}
 			if r.gone == nil && (r.function == nil && onlyGoingMatters(file, was) || shown >= maxRemovedRun) {
 				r.Mark, r.Text = Omitted, ""
 			} else {
@@ -101,9 +108,9 @@ func (s *Source) rows(file *index.File) []row {
 			}
 			rows = append(rows, r)
 		}
-		advance(hunk.NewEnd(), Added)
+		advance(hunk.NewEnd(), Added, mechanical)
 	}
-	advance(len(after)+1, Kept)
+	advance(len(after)+1, Kept, false)
 	return rows
 }
 
@@ -159,43 +166,55 @@ func heirsOf(file *index.File, oldOwners, owners []*outline.Decl) map[*outline.D
 }
 
 // Unreplaced returns the old functions of a file that nothing there succeeds, whose
-// bodies its edits leave out.
+// bodies its edits leave out. A deleted file with no outline is one such.
 func (s *Source) Unreplaced(file *index.File) []Excerpt {
-	if len(file.Removed) == 0 {
+	if len(file.Removed) == 0 && (!file.Deleted() || file.OldOutline != nil) {
 		return nil
 	}
 	before := s.side(&file.Old)
+	removed := func(first, last int, symbol string) Excerpt {
+		lines := pick(before, first, last, nil)
+		for i := range lines {
+			lines[i].Mark = Removed
+		}
+		return Excerpt{Path: file.Old.Path, Symbol: symbol, Lines: lines}
+	}
+	if file.OldOutline == nil {
+		return []Excerpt{removed(1, len(before), "")}
+	}
 	oldOwners := functionsByLine(file.OldOutline, len(before))
 	heirs := heirsOf(file, oldOwners, functionsByLine(file.Outline, len(file.New.Lines)))
 	var deleted []Excerpt
 	for _, decl := range file.Removed {
 		if decl.Line < len(oldOwners) && oldOwners[decl.Line] == decl && heirs[decl] == nil {
-			lines := pick(before, decl.Start, decl.End, nil)
-			for i := range lines {
-				lines[i].Mark = Removed
-			}
-			deleted = append(deleted, Excerpt{Path: file.Old.Path, Symbol: decl.Symbol(), Lines: lines})
+			deleted = append(deleted, removed(decl.Start, decl.End, decl.Symbol()))
 		}
 	}
 	return deleted
 }
 
-// functionEdits leaves a function whole, unless it is too long or only its comments
-// change, which the claims job compares with the rest.
+// functionEdits leaves a function whole, unless it is too long, its edits are
+// mechanical, or only its comments change, which the claims job compares with the rest.
 func functionEdits(file *index.File, function *outline.Decl, rows []row) []Edit {
-	size, whole := 0, Edit{File: file}
+	size, changes, mechanical := 0, Edit{File: file}, true
 	for _, r := range rows {
 		if size += len(r.Text) + 4; r.changed() {
-			whole.Lines = append(whole.Lines, r.Line)
+			changes.Lines, mechanical = append(changes.Lines, r.Line), mechanical && r.mechanical && !slices.Contains(function.Asserts, r.Number)
 		}
 	}
 	switch {
-	case len(whole.code()) == 0 && file.Outline.Parsed() && function.Kind != outline.Test:
+	case mechanical && outline.IsTest(file.Path):
+		abridge(rows, function, nearLine)
+	case mechanical, len(changes.code()) == 0 && file.Outline.Parsed() && function.Kind != outline.Test:
 		abridge(rows, function, nearInFile)
 	case size > wholeBytes:
 		abridge(rows, function, nearInCode)
 	}
-	return editsOf(file, function, rows)
+	edits := editsOf(file, function, rows)
+	for i := range edits {
+		edits[i].Mechanical = mechanical
+	}
+	return edits
 }
 
 // abridge keeps a function's opening, and what is within reach of its changes.

@@ -23,7 +23,7 @@ func editsBetween(path, before, after string) (*index.File, []Edit) {
 		OldOutline: outline.Parse(path, before), Outline: outline.Parse(path, after),
 	}
 	file.Hunks = textdiff.Diff(file.Old.Lines, file.New.Lines)
-	return file, Of(nil, nil).Edits(file)
+	return file, Of(&index.Change{Files: []*index.File{file}}, nil).Edits(file)
 }
 
 func TestEveryAddedLineIsInExactlyOneEdit(t *testing.T) {

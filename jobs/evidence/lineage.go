@@ -111,7 +111,9 @@ func (s *Source) overrides(method index.Ref, called []index.Ref) bool {
 		return false
 	}
 	return slices.ContainsFunc(s.ancestors(method), func(parent index.Ref) bool {
-		return slices.ContainsFunc(called, func(ref index.Ref) bool { return parent.Path == ref.Path && parent.Name == outline.Unqualified(ref.Owner) })
+		return slices.ContainsFunc(called, func(ref index.Ref) bool {
+			return parent.Path == ref.Path && parent.Name == outline.Unqualified(ref.Owner)
+		})
 	})
 }
 

@@ -83,7 +83,7 @@ func (e Edit) holderOf(opening string, line Line) string {
 	return ""
 }
 
-var memberPatterns = sync.OnceValue(func() (p struct{ generics, set, goField, declared, forward, holder *regexp.Regexp }) {
+var memberPatterns = sync.OnceValue(func() (p struct{ generics, set, goField, declared, notMember, holder *regexp.Regexp }) {
 	compile := func(pattern string) *regexp.Regexp {
 		return regexp.MustCompile(strings.ReplaceAll(pattern, "NAME", `([\pL\d_]+)`))
 	}
@@ -91,7 +91,7 @@ var memberPatterns = sync.OnceValue(func() (p struct{ generics, set, goField, de
 	p.set = compile(`^(?:self\.|this\.|\$this->|@)NAME\s*[:=]`)
 	p.goField = compile(`^(?:const |var )?NAME(?:$|\s)`)
 	p.declared = compile(`^#\s*define NAME|^attr_\w+ :NAME|^NAME\s*[({]|^[\pL\w\s*&$|'".?\[\]]*?NAME['"?]*\s*(?:$|[=:;,\[]|\{ get)`)
-	p.forward = compile(`^(?:struct|class) NAME;`)
+	p.notMember = compile(`^(?:struct|class) NAME;|^(?:if|elif|elsif|unless) `)
 	p.holder = compile(`\b(?:enum class|class|enum|struct|module|record) NAME|^\s*\w+\s+NAME\s+=`)
 	return p
 })
@@ -106,7 +106,7 @@ func (e Edit) memberOn(line string) string {
 		pattern = patterns.set
 	case outline.Language(e.Path) == "go":
 		pattern = patterns.goField
-	case patterns.forward.MatchString(code):
+	case isImport(code), patterns.notMember.MatchString(code):
 		return ""
 	}
 	if match := pattern.FindStringSubmatch(patterns.generics.ReplaceAllString(strings.ReplaceAll(code, "::", "."), "")); match != nil {

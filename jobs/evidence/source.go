@@ -25,11 +25,14 @@ type Source struct {
 	methods     cache.Memo[memberName, []index.Ref]
 	// defaulting lists the scripts that have a default export, by scriptName.
 	defaulting func() map[string][]string
+	// substituted counts the hunks that make each substitution.
+	substituted func() map[substitution]int
 }
 
 // Of returns the source of a change's evidence, less the files that match exclude.
 func Of(change *index.Change, exclude []string) *Source {
-	return &Source{Change: change, exclude: exclude, defaulting: sync.OnceValue(func() map[string][]string {
+	substituted := sync.OnceValue(func() map[substitution]int { return countSubstitutions(change.Files) })
+	return &Source{Change: change, exclude: exclude, substituted: substituted, defaulting: sync.OnceValue(func() map[string][]string {
 		byModule := map[string][]string{}
 		for _, file := range change.After.Declaring(outline.Default) {
 			module := scriptName(file)

@@ -78,6 +78,9 @@ func (s *Source) meant(p place, u usage) []index.Ref {
 	meant, likelihood := methods[max(len(methods)-maxAmbiguous, 0):], named // stubs of overloads come first
 	if !told {
 		meant, likelihood = s.resolve(p, u.use)
+		if len(meant) <= maxAmbiguous {
+			meant = slices.DeleteFunc(meant, func(ref index.Ref) bool { return ref.Path != p.path && ref.Owner != p.owner && s.staysPrivate(ref) })
+		}
 	}
 	if !told && !u.called && (u.weight == onAdded || len(meant) > 0) {
 		if holders := s.fieldHolders(p, u.use, u.line); len(holders) > 0 && u.weight == onAdded {

@@ -9,6 +9,7 @@ import (
 	"review/gitsrc"
 	"review/gitsrc/index"
 	"review/gitsrc/outline"
+	"review/textdiff"
 )
 
 const (
@@ -219,9 +220,9 @@ func (s *Source) implementsNothing(method index.Ref) bool {
 // staysPrivate reports whether a method could not be called from outside its type, and still cannot.
 func (s *Source) staysPrivate(method index.Ref) bool {
 	file := s.File(method.Path)
-	if file == nil || !method.IsFunc() || file.Adds(method.Line) || outline.Language(method.Path) == "php" { // whose traits lend theirs out
+	if !method.IsFunc() || file != nil && file.Adds(method.Line) || outline.Language(method.Path) == "php" { // whose traits lend theirs out
 		return false
 	}
-	modifiers, _, _ := strings.Cut(file.New.Line(method.Line), method.Name)
+	modifiers, _, _ := strings.Cut(textdiff.Line(s.After.Lines(method.Path), method.Line), method.Name)
 	return slices.Contains(strings.Fields(modifiers), "private") && !strings.Contains(modifiers, "protected")
 }
