@@ -179,12 +179,3 @@ func parseAttributes(text string) []attributeRule {
 	}
 	return rules
 }
-
-// anchored turns a glob in git's style into one that matches a whole path.
-func anchored(glob string) string {
-	glob = strings.TrimSuffix(glob, "/")
-	if !strings.Contains(glob, "/") {
-		return "**/" + glob
-	}
-	return strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/")
-}

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"review/textdiff"
 )
 
@@ -109,31 +107,17 @@ func (f *File) Counts() (added, removed int) {
 // that is renamed into an excluded folder is still reviewed, and one that is renamed out of it is new.
 func (c *Change) Exclude(globs []string) error {
 	comesOut := func(file *File) (bool, error) {
-		return MatchAny(globs, file.Old.Path) && !MatchAny(globs, file.Path), nil
+		return Ignores(globs, file.Old.Path) && !Ignores(globs, file.Path), nil
 	}
 	for _, part := range append([]*Change{c}, c.Parts...) {
 		if err := part.adopt(comesOut); err != nil {
 			return err
 		}
 		for _, file := range part.Files {
-			if MatchAny(globs, file.Path) && (file.Created() || MatchAny(globs, file.Old.Path)) {
+			if Ignores(globs, file.Path) && (file.Created() || Ignores(globs, file.Old.Path)) {
 				file.Skipped, file.Unread = "excluded by settings", false
 			}
 		}
 	}
 	return nil
-}
-
-// MatchAny reports whether a glob selects the file or a folder above it. As in
-// .gitignore, a glob with no slash before its end matches at any depth, and
-// one that opens with ! takes back what those before it select.
-func MatchAny(globs []string, file string) bool {
-	for _, glob := range slices.Backward(globs) {
-		glob, negated := strings.CutPrefix(glob, "!")
-		glob = anchored(glob)
-		if doublestar.MatchUnvalidated(glob, file) || doublestar.MatchUnvalidated(glob+"/**", file) {
-			return !negated
-		}
-	}
-	return false
 }

@@ -28,7 +28,9 @@ const (
 // defectItems makes an item of each changed function, and of each run of
 // changes outside one. The documents that change with them come last.
 func defectItems(source *evidence.Source, rules *criteria.Set) ([]*item, error) {
-	files := slices.DeleteFunc(slices.Clone(source.Files), func(file *index.File) bool { return !mayHoldDefects(file.Path, rules) })
+	files := slices.DeleteFunc(slices.Clone(source.Files), func(file *index.File) bool {
+		return !mayHoldDefects(file.Path, rules) && (!outline.IsScript(file.Path, file.New.Text) || outline.IsFixture(file.Path) || evidence.Withheld(file.Path))
+	})
 	slices.SortStableFunc(files, func(a, b *index.File) int { return stakes(b.Path) - stakes(a.Path) })
 	byFile := make([][]*item, len(files))
 	var group errgroup.Group

@@ -10,7 +10,6 @@ import (
 	"review/gitsrc/outline"
 	"review/jobs/evidence"
 	"review/report"
-	"review/textdiff"
 )
 
 // ReportOnce moves to Dropped each finding that has the cause of another,
@@ -86,11 +85,20 @@ func (f sourced) blames(shown evidence.Excerpt) bool {
 }
 
 // mends reports whether a finding faults a declaration, and its fix edits that
-// and does not just call it.
+// and not the code that calls it.
 func mends(f report.Finding, symbol string) bool {
-	name := outline.Unqualified(symbol)
-	return len(outline.Words(name)) > 1 && outline.Mentions(f.Message, name) && outline.Mentions(f.Fix, name) &&
-		!textdiff.HoldsAny(f.Fix, strings.ToLower(name)+"(", "call ", "use ", "pass ", "await ")
+	name, words := outline.Unqualified(symbol), strings.Fields(strings.ToLower(f.Fix))
+	if len(outline.Words(name)) < 2 || !outline.Mentions(f.Message, name) {
+		return false
+	}
+	for i, word := range words {
+		isObject := i > 0 && slices.Contains([]string{"in", "inside", "make", "have", "let", "change", "fix", "update", "extend"}, words[i-1])
+		isSubject := i+1 < len(words) && slices.Contains([]string{"should", "must"}, words[i+1])
+		if (isObject || isSubject) && outline.Mentions(word, strings.ToLower(name)) {
+			return true
+		}
+	}
+	return false
 }
 
 // withoutRepeats parts off the findings that report, where code is called or
@@ -127,92 +135,4 @@ func withoutRepeats(findings []sourced) (kept, repeats []report.Finding) {
 		}
 	}
 	return kept, repeats
-}
-
-// echoes maps a check to the analyser's rule that repeats it on its line.
-var echoes = map[string]string{
-	"assertion-always-true": "staticcheck/SA4000", "conflict-marker": "go-build", "new-symbol-unreferenced": "staticcheck/U1000",
-}
-
-// oneCause reports whether a finding says what another in its file does.
-func oneCause(said, other report.Finding) bool {
-	if said.Job == criteria.Static || said.File == "" {
-		return said.Line == other.Line && echoes[said.Rule] == other.Rule
-	}
-	sameLine := said.Line == other.Line
-	sameSymbol := sameLine || said.Symbol != "" && said.Symbol == other.Symbol
-	otherIs := func(rules ...string) bool {
-		return slices.ContainsFunc(rules, func(rule string) bool { return strings.HasPrefix(other.Rule, rule) })
-	}
-	// One job's like findings on two lines are two faults, unless one points at the other.
-	pointsAt := !sameSymbol && other.Symbol != "" && (outline.Mentions(said.Message, other.Symbol) || mends(said, other.Symbol))
-	related := sameLine || pointsAt || sameSymbol && said.Job != other.Job
-	if other.Job != criteria.Static && related && (alike(said.Message, other.Message) || said.Job != other.Job && agree(said, other)) {
-		return true
-	}
-	switch said.Rule {
-	case "cannot-fail", "passes-on-a-stub":
-		return sameSymbol && otherIs("assertion-always-true", "test-no-assertion")
-	case "skips-in-normal-conditions":
-		return sameSymbol && otherIs("test-weakened")
-	case "already-named":
-		return sameSymbol && otherIs("duplicate-body")
-	case "injection", "access-control":
-		return sameLine && otherIs("semgrep/", "ruff/S")
-	case "error-mishandled":
-		return sameLine && otherIs("error-swallowed", "staticcheck/SA", "go-vet/", "ruff/E722")
-	case "wasteful":
-		return sameLine && otherIs("duplicate-body", "go-build", "ruff/F", "tsc/", "cargo/")
-	case "unsupported-claim", "overreaches": // the fault is right under the promise that it breaks
-		const fewestWords = 4
-		shared, _ := sharedWords(said.Message, other.Message)
-		return other.Job == criteria.Defects && said.Line <= other.Line && other.Line <= max(said.Line, said.EndLine)+1 && shared >= fewestWords
-	case "stale":
-		return sameLine && otherIs("wrong-logic", "misleads")
-	case "wrong-logic", "nil-or-bounds", "resource-leak", "race", "breaks-a-caller":
-		// An analyser's remarks on style and dead code have other causes.
-		return sameLine && other.Severity.AtLeast(criteria.Consider) &&
-			otherIs("go-build", "go-vet/", "staticcheck/SA", "tsc/", "mypy/", "ruff/", "cargo/", "shellcheck/", "semgrep/", "odin-check")
-	}
-	return false
-}
-
-// alike reports whether one message holds two fifths of the other's telling
-// words. Short ones say too little to judge by.
-func alike(a, b string) bool {
-	const fewestWords = 6
-	shared, of := sharedWords(a, b)
-	return shared >= fewestWords && 5*shared >= 2*of
-}
-
-// agree reports whether two findings are alike, or one's fix holds three
-// quarters of the other's telling words.
-func agree(a, b report.Finding) bool {
-	const fewestWords = 4
-	shared, of := sharedWords(a.Fix, b.Fix)
-	return shared >= fewestWords && 4*shared >= 3*of || alike(a.Message, b.Message)
-}
-
-// sharedWords counts the telling words that two messages share, and those of the shorter.
-func sharedWords(a, b string) (shared, of int) {
-	ours, theirs := tellingWords(a), tellingWords(b)
-	return countShared(ours, theirs), min(len(ours), len(theirs))
-}
-
-// countShared counts the words that are in a sorted list too.
-func countShared(words, sorted []string) (shared int) {
-	for _, word := range words {
-		if _, found := slices.BinarySearch(sorted, word); found {
-			shared++
-		}
-	}
-	return shared
-}
-
-// tellingWords returns a text's longer words, sorted, each once.
-func tellingWords(text string) []string {
-	const shortestWord = 4
-	words := slices.DeleteFunc(outline.Words(text), func(word string) bool { return len(word) < shortestWord })
-	slices.Sort(words)
-	return slices.Compact(words)
 }

@@ -115,7 +115,9 @@ func (p packet) locate(said answer.Finding, byLine bool) (best *item, bestAt spa
 				matches = []span{{at, at}}
 			}
 		default:
-			matches = quoted(it.Lines, said.Quote)
+			if matches = quoted(it.Lines, said.Quote); matches == nil && said.File == it.Path {
+				matches = holding(it.Lines, said.Quote, said.Line)
+			}
 		}
 		for _, at := range matches {
 			if cost := misfit(said, it, it.Lines[at.First]); cost < bestCost {

@@ -35,6 +35,8 @@ func TestPlacing(t *testing.T) {
 		{"race", "pkg/a.go", 0, "return err", "pkg/a.go:9 must-fix"},
 		{"race", "pkg/a.go", 0, "`guard()`", "pkg/a.go:7 must-fix"},
 		{"wasteful", "pkg/a.go", 0, "step(1,", "pkg/a.go:7 consider"},
+		{"race", "pkg/a.go", 7, "```go\nif err := step(1, // here\n```", "pkg/a.go:7 must-fix"},
+		{"race", "pkg/a.go", 10, "if invented {\n}", unknownQuote},
 		{"race", "pkg/b.go", 3, "panic(x)", unknownQuote},
 		{"race", "pkg/a.go", 7, " ", unknownQuote},
 		{"race", "other.go", 7, "step(1,", unknownFile},
@@ -132,12 +134,22 @@ func TestOneCauseIsReportedOnce(t *testing.T) {
 		return f
 	}
 	vet := finding(criteria.Static, "go-vet/nilness", criteria.MustFix, 5, "nil dereference")
+	printf := finding(criteria.Static, "go-vet/printf", criteria.MustFix, 5, "fmt.Sprintf format %s has arg ids[0] of wrong type int")
 	for _, test := range []struct {
 		a, b report.Finding
 		want string
 	}{
 		{finding("defects", "nil-or-bounds", criteria.MustFix, 5, "Nil."), vet, "go-vet/nilness"},
 		{finding("defects", "nil-or-bounds", criteria.MustFix, 6, "Nil."), vet, "go-vet/nilness nil-or-bounds"},
+		{finding("defects", "nil-or-bounds", criteria.MustFix, 5, "This panics when the slice is empty."), printf, "go-vet/printf nil-or-bounds"},
+		{finding("defects", "wrong-logic", criteria.MustFix, 5, "The table is named users, not t."), printf, "go-vet/printf wrong-logic"},
+		{finding("defects", "wrong-logic", criteria.MustFix, 5, "An int is given to %s."), printf, "go-vet/printf"},
+		{finding("defects", "wrong-logic", criteria.MustFix, 5, "The id is formatted badly."), printf, "go-vet/printf"},
+		{
+			report.Finding{Job: "defects", Rule: "race", Severity: criteria.MustFix, File: "a.go", Line: 2, Symbol: "Store.loadAll", Message: unguarded},
+			fixed(finding("defects", "race", criteria.MustFix, 40, "After loadAll: "+unguarded), "Copy the result of loadAll."),
+			"race race",
+		},
 		{finding("defects", "injection", criteria.MustFix, 5, "Raw SQL."), vet, "go-vet/nilness injection"},
 		{finding("defects", "wasteful", criteria.Consider, 1, "Unused."), finding(criteria.Static, "ruff/F401", criteria.Consider, 1, ""), "ruff/F401"},
 		{finding("claims", "stale", criteria.MustFix, 2, "Old name."), finding("defects", "wrong-logic", criteria.Consider, 2, "Misnamed."), "stale"},

@@ -57,6 +57,16 @@ func quoted(lines []evidence.Line, quote string) []span {
 	return spans
 }
 
+// holding returns an added line if it is whole in a quote that adds a remark, a fence or an ellipsis.
+func holding(lines []evidence.Line, quote string, number int) []span {
+	const shortest = 8 // a brace or an else is in many quotes
+	at := slices.IndexFunc(lines, func(line evidence.Line) bool { return line.Number == number && line.Mark == evidence.Added })
+	if at < 0 || len(squeeze(lines[at].Text)) < shortest || !strings.Contains(squeeze(quote), squeeze(lines[at].Text)) {
+		return nil
+	}
+	return []span{{at, at}}
+}
+
 // occurrences searches the new text, and then the old. Its result is in order.
 func occurrences(lines []evidence.Line, quote string) []span {
 	quote = squeeze(quote)

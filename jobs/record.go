@@ -20,9 +20,10 @@ const recordFormat = "2"
 type record struct {
 	// Answered is false while the item only waits in an open ask.
 	Answered bool
-	// Packet identifies the items that it was asked with. An open ask is
-	// collected only by the very same request, so they must stay together.
-	Packet   cache.Key
+	// Packet identifies the items that it was asked with, which stay together.
+	Packet cache.Key
+	// Ask is the id of the open ask.
+	Ask      string
 	Findings []placed
 	// Dropped holds, in a packet's first item, what could not be placed.
 	Dropped []report.Finding

@@ -17,6 +17,7 @@ import (
 	"review/gitsrc"
 	"review/gitsrc/gittest"
 	"review/jobs/answer"
+	"review/jobs/provider"
 	"review/jobs/provider/providertest"
 )
 
@@ -344,4 +345,19 @@ func TestMessages(t *testing.T) {
 		part.Message.Doubtful = true
 	}
 	r.wantFindings(Run(t.Context(), change, r.options).Findings, "consider message-claims-more verified")
+}
+
+func TestAnAgentsAnswerOutlivesAnEditElsewhere(t *testing.T) {
+	r := calcRig(t)
+	r.options.NoVerify, r.options.Provider = true, must(provider.New(provider.Config{Name: provider.Agent, Store: r.options.Store, Getenv: r.server.Getenv}))
+	if err := provider.Answer(r.options.Store, r.review().Asks[0].ID, said(bug("n / 3"), bug("n * 4")).Text); err != nil {
+		t.Fatal(err)
+	}
+	r.Stage(gittest.Files{"calc.go": "// Package calc counts.\n" + strings.Replace(calcAfter, "n * 4", "n + n", 1)})
+	result := r.review()
+	r.wantFindings(result.Findings, "calc.go:5 must-fix wrong-logic")
+	r.wantFindings(result.Dropped)
+	if len(result.Asks) != 1 || !strings.Contains(result.Asks[0].Prompt, "n + n") || strings.Contains(result.Asks[0].Prompt, "n / 3") {
+		t.Errorf("asks = %v", result.Asks)
+	}
 }

@@ -33,8 +33,8 @@ func TestCallersAndCalleesAreShownInLanguagesWithNoParser(t *testing.T) {
 }
 
 func TestAScriptWithNoExtensionIsShownByFunction(t *testing.T) {
-	edited(t, gittest.Files{"bin/sync": "#!/usr/bin/env python3\ndef load_rows(n):\n    drain(n)\n" + strings.Repeat("    step()\n", 40) + "    return 1\n\ndef idle():\n    unrelated()\n\ndef main():\n    load_rows(41)\n"},
-		"bin/sync", "return 1", "return 2").wantShown([]string{"drain(n)", "(41)"}, []string{"unrelated"})
+	edited(t, gittest.Files{"bin/changelog": "#!/usr/bin/env python3\ndef load_rows(n):\n    drain(n)\n" + strings.Repeat("    step()\n", 40) + "    return 1\n\ndef idle():\n    unrelated()\n\ndef main():\n    load_rows(41)\n"},
+		"bin/changelog", "return 1", "return 2").wantShown([]string{"drain(n)", "(41)"}, []string{"unrelated"})
 }
 
 func TestOnlyLuaNamesAnInitFileAfterItsFolder(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"review/jobs/answer"
 	"review/jobs/provider"
@@ -34,7 +35,7 @@ func (t *task) settle(ctx context.Context, p packet) {
 		t.verify(ctx, p)
 		return
 	case errors.As(err, &open):
-		t.keepTogether(p)
+		t.keepTogether(p, open.Ask.ID)
 		return
 	case errors.Is(err, provider.ErrTooLong):
 		smaller = p.smaller()
@@ -51,11 +52,13 @@ func (t *task) settle(ctx context.Context, p packet) {
 
 func (t *task) find(ctx context.Context, p packet) (err error) {
 	var said answer.Findings
-	answered := record{Answered: true, Packet: p.id()}
+	answered, waiting := record{Answered: true, Packet: p.id()}, p.items[0].record
 	if t.explores(p.job) {
 		said, answered.by, answered.Readings, err = t.explore(ctx, p)
 	} else {
-		said, answered.by, err = read(t.asking(ctx, t.findRequest(p)), answer.ReadFindings)
+		request := t.findRequest(p)
+		request.OpenAs = waiting.Ask
+		said, answered.by, err = read(t.asking(ctx, request), answer.ReadFindings)
 	}
 	if err == nil && !said.Recovered && t.explores(p.job) {
 		err = t.requote(ctx, p, said.List)
@@ -69,8 +72,13 @@ func (t *task) find(ctx context.Context, p packet) (err error) {
 	for _, it := range p.items {
 		it.record = answered
 	}
+	// What an agent said of items that were edited since is void, and they are asked again.
+	lostItems := waiting.Ask != "" && waiting.Packet != answered.Packet
 	for _, finding := range said.List {
-		if reason := p.place(finding, said.Recovered); reason != "" {
+		if lostItems && finding.File != "" && !slices.ContainsFunc(p.items, func(it *item) bool { return names(finding.File, it.Path) }) {
+			continue
+		}
+		if reason := p.place(finding, said.Recovered); reason != "" && !lostItems {
 			p.items[0].record.Dropped = append(p.items[0].record.Dropped, p.dropped(finding, reason))
 		}
 	}
@@ -90,8 +98,8 @@ func (t *task) bill(items []*item) {
 }
 
 // keepTogether notes which items an open ask holds.
-func (t *task) keepTogether(p packet) {
-	waiting := record{Packet: p.id(), by: t.Provider.Identities()[0]}
+func (t *task) keepTogether(p packet, ask string) {
+	waiting := record{Packet: p.id(), Ask: ask, by: t.Provider.Identities()[0]}
 	for _, it := range p.items {
 		it.record = waiting
 	}

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"review/textdiff"
@@ -37,37 +36,31 @@ func Parse(raw []byte) (*Report, error) {
 	return &saved, nil
 }
 
-// Compare sets r.Baseline from an earlier report. Checked says whether this
-// review looked for an earlier finding at all. Persisting and new ids are r's;
-// resolved and unchecked ones are the earlier report's.
+// Compare sets r.Baseline from the earlier report that r's findings were identified
+// with. Checked says whether this review looked for an earlier finding at all.
 func (r *Report) Compare(earlier *Report, checked func(Finding) bool) {
 	baseline := &Baseline{Resolved: []string{}, Persisting: []string{}, New: []string{}, Unchecked: []string{}}
-	before := map[string][]Finding{}
+	before, now := map[string]bool{}, map[string]bool{}
 	for _, f := range earlier.Findings {
-		before[Twinless(f.ID)] = append(before[Twinless(f.ID)], f)
-	}
-	// A twin's number changes when the one above it is fixed, so snippets go first.
-	persists := map[string]bool{}
-	for _, bySnippet := range []bool{true, false} {
-		for _, f := range r.Findings {
-			twins := before[Twinless(f.ID)]
-			at := slices.IndexFunc(twins, func(twin Finding) bool { return !bySnippet || twin.Snippet == f.Snippet })
-			if at >= 0 && !persists[f.ID] {
-				persists[f.ID], before[Twinless(f.ID)] = true, slices.Delete(twins, at, at+1)
-			}
-		}
+		before[f.ID] = true
 	}
 	for _, f := range r.Findings {
-		if persists[f.ID] {
+		if now[f.ID] = true; before[f.ID] {
 			baseline.Persisting = append(baseline.Persisting, f.ID)
 		} else {
 			baseline.New = append(baseline.New, f.ID)
 		}
 	}
+	// What was reported again and dropped, as a repeat or for its quote, is not shown to be gone.
+	type kind struct{ rule, file, symbol string }
+	dropped := map[kind]bool{}
+	for _, f := range r.Dropped {
+		dropped[kind{f.Rule, f.File, f.Symbol}] = true
+	}
 	for _, f := range earlier.Findings {
 		switch {
-		case !slices.Contains(before[Twinless(f.ID)], f):
-		case checked(f):
+		case now[f.ID]:
+		case checked(f) && !dropped[kind{f.Rule, f.File, f.Symbol}] && !dropped[kind{f.Rule, f.File, ""}]:
 			baseline.Resolved = append(baseline.Resolved, f.ID)
 		default:
 			baseline.Unchecked = append(baseline.Unchecked, f.ID)

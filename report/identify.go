@@ -22,8 +22,12 @@ func IsID(text string) bool {
 
 // Identify gives every finding its id. Twins are numbered in the order of their
 // lines, dropped ones last, so that none is renamed when another is retracted.
-func (r *Result) Identify() {
-	seen := map[string]int{}
+// They keep the numbers that they had among the earlier findings, if any are given.
+func (r *Result) Identify(earlier ...Finding) {
+	twins, before := map[string][]*Finding{}, map[string][]Finding{}
+	for _, f := range earlier {
+		before[Twinless(f.ID)] = append(before[Twinless(f.ID)], f)
+	}
 	for _, lists := range [][][]Finding{{r.Findings, r.Retracted, r.Dismissed}, {r.Dropped}} {
 		var findings []*Finding
 		for _, list := range lists {
@@ -34,9 +38,47 @@ func (r *Result) Identify() {
 		slices.SortStableFunc(findings, func(a, b *Finding) int { return byPlace(*a, *b) })
 		for _, f := range findings {
 			key := cache.KeyOf(f.Job, f.Rule, f.File, cmp.Or(f.Symbol, textdiff.SingleSpaced(f.Snippet)), f.Distinct)
-			f.ID = hex.EncodeToString(key[:idBytes])
-			if seen[f.ID]++; seen[f.ID] > 1 {
-				f.ID = fmt.Sprint(f.ID, "-", seen[f.ID])
+			id := hex.EncodeToString(key[:idBytes])
+			f.ID, twins[id] = "", append(twins[id], f)
+		}
+	}
+	for id, findings := range twins {
+		number(id, findings, before[id])
+	}
+}
+
+// number gives each twin the id of an earlier one with its snippet, or else of the
+// nearest that is left, or else the first that none had. One that stands goes first.
+func number(id string, twins []*Finding, earlier []Finding) {
+	taken, bySnippet := map[string]bool{}, map[string][]*Finding{}
+	for _, f := range twins {
+		bySnippet[f.Snippet] = append(bySnippet[f.Snippet], f)
+	}
+	var left []*Finding
+	for i, was := range earlier {
+		if same := bySnippet[was.Snippet]; len(same) > 0 {
+			same[0].ID, bySnippet[was.Snippet] = was.ID, same[1:]
+		} else {
+			left = append(left, &earlier[i])
+		}
+		taken[was.ID] = true
+	}
+	for _, f := range twins {
+		if f.ID == "" && f.Reason == "" && len(left) > 0 {
+			distance := func(was *Finding) int { return max(was.Line-f.Line, f.Line-was.Line) }
+			nearest := slices.MinFunc(left, func(a, b *Finding) int { return distance(a) - distance(b) })
+			f.ID, left = nearest.ID, slices.DeleteFunc(left, func(was *Finding) bool { return was == nearest })
+		}
+	}
+	count := 0
+	for _, f := range twins {
+		for f.ID == "" {
+			next := id
+			if count++; count > 1 {
+				next = fmt.Sprint(id, "-", count)
+			}
+			if !taken[next] {
+				f.ID = next
 			}
 		}
 	}

@@ -39,12 +39,29 @@ func TestBaselineTellsTwinsApartBySnippet(t *testing.T) {
 	}
 	elsewhere, fresh := Finding{Rule: "unrun", File: "b"}, Finding{Rule: "r", File: "c"}
 	earlier, now := identified(twin(1, "first"), twin(2, "second"), elsewhere), identified(twin(1, "second"), fresh)
+	now.Identify(earlier.Findings...)
 	now.Compare(earlier, func(f Finding) bool { return f.Rule != "unrun" })
 	want := Baseline{
-		Resolved: []string{earlier.Findings[0].ID}, Persisting: []string{now.Findings[0].ID},
+		Resolved: []string{earlier.Findings[0].ID}, Persisting: []string{earlier.Findings[1].ID},
 		New: []string{now.Findings[1].ID}, Unchecked: []string{earlier.Findings[2].ID},
 	}
 	if fmt.Sprint(*now.Baseline) != fmt.Sprint(want) {
 		t.Errorf("got %+v, want %+v", *now.Baseline, want)
+	}
+}
+
+func TestATwinWhoseSnippetChangesIsToldByItsLine(t *testing.T) {
+	earlier := identified(Finding{Symbol: "f", Line: 2, Snippet: "first"}, Finding{Symbol: "f", Line: 9, Snippet: "second"})
+	now := identified(Finding{Symbol: "f", Line: 8, Snippet: "wider"})
+	if now.Identify(earlier.Findings...); now.Findings[0].ID != earlier.Findings[1].ID {
+		t.Errorf("it is %s, and was %s", now.Findings[0].ID, earlier.Findings[1].ID)
+	}
+}
+
+func TestADroppedFindingIsNotResolved(t *testing.T) {
+	earlier, now := identified(Finding{Rule: "r", File: "a", Symbol: "f"}), identified()
+	now.Dropped = []Finding{{Rule: "r", File: "a", Reason: "its quote is in no item"}}
+	if now.Compare(earlier, func(Finding) bool { return true }); len(now.Baseline.Unchecked) != 1 {
+		t.Errorf("got %+v", *now.Baseline)
 	}
 }

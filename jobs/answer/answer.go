@@ -135,7 +135,8 @@ func list[T any](said speech, key, field string) ([]T, error) {
 		return nil, err
 	}
 	var entries []T
-	if json.Unmarshal(encoded, &entries) != nil {
+	// Some encoders write an empty list as null, but beside an error it is no answer.
+	if json.Unmarshal(encoded, &entries) != nil || entries == nil && len(object.fields) > 1 {
 		return nil, fmt.Errorf("%w: %q is not a list of objects", ErrUnreadable, key)
 	}
 	return entries, nil

@@ -89,7 +89,7 @@ func TestOnlyAWrittenEmptyListIsClean(t *testing.T) {
 	for length := range len(whole) {
 		unreadable = append(unreadable, whole[:length])
 	}
-	for _, text := range unreadable {
+	for _, text := range append(unreadable, `{"findings": null, "error": "overloaded"}`) {
 		if got, err := ReadFindings(text); !errors.Is(err, ErrUnreadable) {
 			t.Errorf("%.200q: got %+v, %v", text, got, err)
 		}

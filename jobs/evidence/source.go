@@ -43,7 +43,7 @@ func Of(change *index.Change, exclude []string) *Source {
 }
 
 func (s *Source) hides(file string) bool {
-	return Withheld(file) || s.File(file) == nil && gitsrc.MatchAny(s.exclude, file)
+	return Withheld(file) || s.File(file) == nil && gitsrc.Ignores(s.exclude, file)
 }
 
 // Lines returns the redacted lines of a file in either index, or none if the

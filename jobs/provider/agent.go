@@ -45,6 +45,11 @@ func (p *agent) Ask(_ context.Context, request Request) (Reply, error) {
 	id := hex.EncodeToString(digest[:askIDBytes])
 	store, key := p.config.Store, askKey(id)
 	stored := cache.Load[storedAsk](store, key)[0]
+	if request.OpenAs != "" && request.OpenAs != id {
+		if earlier := cache.Load[storedAsk](store, askKey(request.OpenAs))[0]; earlier != nil && earlier.Answer != "" {
+			key, stored = askKey(request.OpenAs), earlier
+		}
+	}
 	switch {
 	case stored == nil, stored.Collected && p.config.Fresh:
 		store.Put(cache.Encode(key, storedAsk{Schema: request.Schema}))

@@ -64,6 +64,8 @@ type Request struct {
 	Turns []Turn
 	// MustAnswer forbids further tool calls, for the last round.
 	MustAnswer bool
+	// OpenAs is the id of an ask that held all that this request does. Its answer will do.
+	OpenAs string
 }
 
 // DefaultMaxTokens leaves a model room to reason before a long answer.

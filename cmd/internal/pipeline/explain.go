@@ -87,7 +87,7 @@ func (c *Catalogue) For(file string, rules []Explanation) ([]Explanation, []crit
 	if file = filepath.ToSlash(file); c.fromRoot != nil {
 		file = c.fromRoot(file)
 	}
-	if gitsrc.MatchAny(c.Exclude, file) {
+	if gitsrc.Ignores(c.Exclude, file) {
 		return nil, nil, fmt.Errorf("%s is excluded by settings: only secret-added and conflict-marker read it", file)
 	}
 	scoped := c.Criteria.For(file)

@@ -25,12 +25,12 @@ func (c *Catalogue) Check(library *index.Library, change *gitsrc.Change) (*repor
 		return nil, err
 	}
 	described := library.Describe(change)
-	finished := c.finish(described, "none", checks.Run(described, c.Enabled, c.Thresholds))
+	finished := c.finish(described, "none", checks.Run(described, c.Enabled, c.Thresholds), nil)
 	return finished, library.Err()
 }
 
 // finish turns what the stages found into the report.
-func (c *Catalogue) finish(change *index.Change, provider string, result report.Result) *report.Report {
+func (c *Catalogue) finish(change *index.Change, provider string, result report.Result, baseline *report.Report) *report.Report {
 	result.Findings = slices.DeleteFunc(result.Findings, func(f report.Finding) bool { return !c.Enabled(f.Rule) })
 	sources := newSources(change)
 	for _, list := range result.Lists() {
@@ -50,7 +50,11 @@ func (c *Catalogue) finish(change *index.Change, provider string, result report.
 			gaps[i].Reason = secret.Redact(gaps[i].Reason)
 		}
 	}
-	result.Identify()
+	var earlier []report.Finding
+	if baseline != nil {
+		earlier = slices.Concat(baseline.Findings, baseline.Dismissed)
+	}
+	result.Identify(earlier...)
 	var standing []report.Finding
 	for _, f := range result.Findings {
 		if f.Reason = cmp.Or(sources.dismissal(f), c.acceptance(f)); f.Reason == "" {

@@ -126,7 +126,7 @@ func Review(ctx context.Context, request Request) (outcome *Outcome, err error) 
 		return nil, err
 	}
 	models := r.asked.Load()
-	finished := r.finish(r.change, models.provider, result)
+	finished := r.finish(r.change, models.provider, result, request.Baseline)
 	if err := cmp.Or(context.Cause(ctx), library.Err()); err != nil {
 		return nil, err
 	}
