@@ -70,7 +70,7 @@ func split(file File) ([]*section, error) {
 	lines := textdiff.Lines(textdiff.Decode([]byte(file.Text)))
 	matter := frontMatter(lines)
 	var fence textdiff.Fence
-	commented, opened := false, 0
+	commented, hidesRule, opened := false, false, 0
 	for i, line := range lines {
 		current, bare := sections[len(sections)-1], strings.TrimSpace(line)
 		if !commented && !fence.Open() {
@@ -79,9 +79,13 @@ func split(file File) ([]*section, error) {
 		var err error
 		switch marks, title := heading(bare); {
 		case commented:
-			commented = !strings.Contains(bare, "-->")
+			_, rest, closed := strings.Cut(bare, "-->")
+			if commented = !closed; strings.TrimSpace(rest) != "" {
+				err = current.read(rest, i < matter)
+			}
 		case fence.Holds(line):
 			current.addText(line)
+			hidesRule = fence.Open() && (hidesRule || marks == 2)
 		case marks == 2:
 			next := &section{Rule: top.Rule, line: i + 1}
 			next.ID = slug(title)
@@ -93,7 +97,7 @@ func split(file File) ([]*section, error) {
 			return nil, fmt.Errorf("%s:%d: %w", file.Path, i+1, err)
 		}
 	}
-	if commented || fence.Open() {
+	if commented || hidesRule {
 		return nil, fmt.Errorf("%s:%d: this block is never closed", file.Path, opened)
 	}
 	return sections, nil
@@ -101,7 +105,10 @@ func split(file File) ([]*section, error) {
 
 // frontMatter returns how many lines a file's opening block of YAML has.
 func frontMatter(lines []string) int {
-	if len(lines) == 0 || strings.TrimSpace(lines[0]) != "---" {
+	if len(lines) < 2 || strings.TrimSpace(lines[0]) != "---" {
+		return 0
+	}
+	if _, _, isField := field(lines[1]); !isField {
 		return 0
 	}
 	for i, line := range lines[1:] {
@@ -125,21 +132,34 @@ func (s *section) read(line string, inMatter bool) error {
 	switch {
 	case s.pastFields:
 		s.addText(line)
-	case isField && slices.Contains([]string{"id", "job", "severity", "paths"}, name):
+	case isField && slices.Contains([]string{"id", "job", "severity", "paths"}, name) && (len(s.body) == 0 || isSetting(name, value)):
 		s.listingPaths = name == "paths" && value == ""
 		return s.set(name, value)
 	case listing && strings.HasPrefix(bare, "- "):
 		s.listingPaths = true
 		return s.addPaths(bare[2:])
-	case wrapped && bare != "" && bare != "---" && !isField:
+	case wrapped && !isField && isSetting("paths", bare):
 		return s.addPaths(bare)
 	case inMatter, len(s.body) == 0 && (bare == "" || bare == "---" || level == 1):
-	case isField:
+	case isField && value != "":
 		s.body = append(s.body, bare)
 	default:
 		s.addText(line)
 	}
 	return nil
+}
+
+// isSetting tells a field from a sentence that opens like one.
+func isSetting(name, value string) bool {
+	switch name {
+	case "job":
+		return slices.Contains(Jobs, strings.ToLower(value))
+	case "severity":
+		_, err := ParseSeverity(value)
+		return err == nil
+	}
+	isWord := func(glob string) bool { return !strings.ContainsAny(strings.TrimRight(glob, ".,"), "*/.") }
+	return name == "paths" && value != "" && !slices.ContainsFunc(strings.Fields(value), isWord)
 }
 
 func (s *section) addText(line string) {

@@ -98,6 +98,19 @@ func TestAnUnknownFieldHidesNoOther(t *testing.T) {
 	}
 }
 
+func TestTextThatLooksLikeSyntaxStaysText(t *testing.T) {
+	for _, text := range []string{
+		"## r\nBad: open(name)\nPath: must be wanted first.", "## r\nExample:\n  id: 42\n  path: /wanted/x", "## r\nWhy: logs leak.\nSeverity: as wanted.",
+		"## r\npaths: *.py,\nNever build what is wanted.", "## r\n<!-- A note. --> It is wanted.", "---\nIt is wanted.\n---\n## r\nText",
+		"## a\n- ```python\n  eval(x)\n  ```\n## r\nIt is wanted.", "## r\nBad:\n```\nwanted()",
+	} {
+		set := load(t, []File{{"a.md", text}}).For("a.py")
+		if _, applies := set.Rule("r"); !applies || !strings.Contains(strings.Join(set.Instructions(), "\n"), "wanted") {
+			t.Errorf("%q is misread", text)
+		}
+	}
+}
+
 func TestPathsMayHaveExceptions(t *testing.T) {
 	for paths, want := range map[string]string{"*.py, !api/**": "web/b.py", "!web/": "api/a.py c.go", "!web, b.py": "api/a.py web/b.py c.go"} {
 		set := load(t, []File{{"a.md", "## one\npaths: " + paths + "\nText"}})

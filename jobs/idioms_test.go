@@ -26,6 +26,11 @@ func TestUsersAreFoundInEachLanguagesIdiom(t *testing.T) {
 		"a callable":          {"Sorter.php", "<?php\nclass Sorter {\n  function compare($a) {\n    keep($a);\n  }\n}\n", "keep", "drop", "Run.php", "<?php\nfunction go(Sorter $s) {\n  usort(41, [$s, 'compare']);\n}\n"},
 		"joined strings":      {"Op.php", "<?php\nclass Op {\n  static function format($a) {\n    keep($a);\n  }\n}\n", "keep", "drop", "Run.php", "<?php\nclass NoOp {\n  static function format($a) {}\n}\n\nfunction idle() {\n  unrelated('-' . NoOp::format(1));\n}\n\nfunction go() {\n  say('-' . Op::format(41));\n}\n"},
 		"a promoted property": {"Repo.php", "<?php\nclass Repo {\n  function find($a) {\n    keep($a);\n  }\n}\n", "keep", "drop", "web/Run.php", "<?php\nuse App\\Repo;\nclass Other {\n  function find($a) {}\n}\nclass Run {\n  function __construct(\n    private readonly Repo $rows,\n  ) {}\n\n  function go() {\n    $this->rows->find(41);\n  }\n}\n"},
+		"a private method":    {"a.rb", "class Base\n  private def load_user(n)\n    keep(n)\n  end\nend\n", "keep", "drop", "run.rb", "class Run < Base\n  def go\n    load_user(41)\n  end\nend\n"},
+		"a quoted type":       {"c.py", "class Store:\n    def load_user(self, n):\n        keep(n)\n", "keep", "drop", "u.py", "def run(s: Optional[\"Store\"]):\n    s.load_user(41)\n"},
+		"a condition":         {"c.py", "class Store:\n    def load_user(self, n):\n        keep(n)\n", "keep", "drop", "u.py", "def run(s):\n    if not s: return None\n    s.load_user(41)\n"},
+		"a template":          {"c.h", "class Store {\n  void loadUser(int n) { keep(n); }\n};\n", "keep", "drop", "u.cc", "template <typename Backend>\nvoid run(Backend& s) {\n  s.loadUser(41);\n}\n"},
+		"a pointer's target":  {"c.c", "void reset_row(int *p) {\n  /* reset */\n  *p = 0;\n  keep(p);\n}\n", "  *p = 0;\n", "", "u.c", "void run() {\n  reset_row(41);\n}\n"},
 		"a C# property":       {"User.cs", "class User\n{\n    public string Name { get; set; }\n}\n", "string", "string?", "Run.cs", "class Run\n{\n    User _u;\n\n    int Go() => _u.Name.Length + 41;\n}\n"},
 	} {
 		t.Run(fmt.Sprint(c.file, ", ", name), func(t *testing.T) {

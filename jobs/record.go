@@ -22,8 +22,9 @@ type record struct {
 	Answered bool
 	// Packet identifies the items that it was asked with, which stay together.
 	Packet cache.Key
-	// Ask is the id of the open ask.
+	// Ask is the id of the open ask, and AskedAt the line numbers that the item has there.
 	Ask      string
+	AskedAt  span
 	Findings []placed
 	// Dropped holds, in a packet's first item, what could not be placed.
 	Dropped []report.Finding

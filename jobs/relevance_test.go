@@ -161,6 +161,19 @@ func TestAnEditThatIsMadeEverywhereIsShownWithLessAroundIt(t *testing.T) {
 	}
 }
 
+func TestARenameInProductCodeLeavesEachFunctionWhole(t *testing.T) {
+	code := func(name string) gittest.Files {
+		text := ""
+		for i := range 7 {
+			text += fmt.Sprintf("def run%d():\n    %s = load()\n%s    return total / 4%d\n\n", i, name, strings.Repeat("    step()\n", 15), i)
+		}
+		return gittest.Files{"a.py": text}
+	}
+	r := newRig(t, code("total"), criteria.Defects)
+	r.Stage(code("count"))
+	r.wantShown([]string{"total / 41"}, nil)
+}
+
 func TestLinesRemovedFromAFunctionThatDidNotParseAreShownInIt(t *testing.T) {
 	const branches = "#ifdef HAVE_BYTES\n    first,\n#else\n    get(second),\n#endif\n"
 	edited(t, gittest.Files{"a.c": "int run(int n) {\n  wanted();\n  n = call(\n" + branches + "    third);\n  return n;\n}\n"}, "a.c", branches, "    first,\n").

@@ -349,15 +349,33 @@ func TestMessages(t *testing.T) {
 
 func TestAnAgentsAnswerOutlivesAnEditElsewhere(t *testing.T) {
 	r := calcRig(t)
-	r.options.NoVerify, r.options.Provider = true, must(provider.New(provider.Config{Name: provider.Agent, Store: r.options.Store, Getenv: r.server.Getenv}))
-	if err := provider.Answer(r.options.Store, r.review().Asks[0].ID, said(bug("n / 3"), bug("n * 4")).Text); err != nil {
-		t.Fatal(err)
-	}
+	r.answerAsAgent(bugAt(4, "n / 3"), bugAt(8, "n * 4"))
 	r.Stage(gittest.Files{"calc.go": "// Package calc counts.\n" + strings.Replace(calcAfter, "n * 4", "n + n", 1)})
 	result := r.review()
 	r.wantFindings(result.Findings, "calc.go:5 must-fix wrong-logic")
 	r.wantFindings(result.Dropped)
 	if len(result.Asks) != 1 || !strings.Contains(result.Asks[0].Prompt, "n + n") || strings.Contains(result.Asks[0].Prompt, "n / 3") {
 		t.Errorf("asks = %v", result.Asks)
+	}
+}
+
+func TestAFindingOnAnEditedItemMovesToNoOther(t *testing.T) {
+	r := calcRig(t)
+	r.answerAsAgent(bugAt(8, "return n"))
+	r.Stage(gittest.Files{"calc.go": strings.Replace(calcAfter, "n * 4", "n + n", 1)})
+	r.wantFindings(r.review().Findings)
+}
+
+func bugAt(line int, quote string) answer.Finding {
+	finding := bug(quote)
+	finding.Line = line
+	return finding
+}
+
+func (r *rig) answerAsAgent(findings ...answer.Finding) {
+	r.t.Helper()
+	r.options.NoVerify, r.options.Provider = true, must(provider.New(provider.Config{Name: provider.Agent, Store: r.options.Store, Getenv: r.server.Getenv}))
+	if err := provider.Answer(r.options.Store, r.review().Asks[0].ID, said(findings...).Text); err != nil {
+		r.t.Fatal(err)
 	}
 }

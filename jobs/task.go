@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"review/jobs/answer"
+	"review/jobs/evidence"
 	"review/jobs/provider"
 )
 
@@ -52,13 +53,11 @@ func (t *task) settle(ctx context.Context, p packet) {
 
 func (t *task) find(ctx context.Context, p packet) (err error) {
 	var said answer.Findings
-	answered, waiting := record{Answered: true, Packet: p.id()}, p.items[0].record
+	answered := record{Answered: true, Packet: p.id()}
 	if t.explores(p.job) {
 		said, answered.by, answered.Readings, err = t.explore(ctx, p)
 	} else {
-		request := t.findRequest(p)
-		request.OpenAs = waiting.Ask
-		said, answered.by, err = read(t.asking(ctx, request), answer.ReadFindings)
+		said, answered.by, err = t.askToFind(ctx, p)
 	}
 	if err == nil && !said.Recovered && t.explores(p.job) {
 		err = t.requote(ctx, p, said.List)
@@ -72,13 +71,8 @@ func (t *task) find(ctx context.Context, p packet) (err error) {
 	for _, it := range p.items {
 		it.record = answered
 	}
-	// What an agent said of items that were edited since is void, and they are asked again.
-	lostItems := waiting.Ask != "" && waiting.Packet != answered.Packet
 	for _, finding := range said.List {
-		if lostItems && finding.File != "" && !slices.ContainsFunc(p.items, func(it *item) bool { return names(finding.File, it.Path) }) {
-			continue
-		}
-		if reason := p.place(finding, said.Recovered); reason != "" && !lostItems {
+		if reason := p.place(finding, said.Recovered); reason != "" {
 			p.items[0].record.Dropped = append(p.items[0].record.Dropped, p.dropped(finding, reason))
 		}
 	}
@@ -88,6 +82,39 @@ func (t *task) find(ctx context.Context, p packet) (err error) {
 	t.bill(p.items)
 	t.store(p.items)
 	return nil
+}
+
+// askToFind takes an agent's answer to an earlier ask that held these items, if
+// it is clear which findings are theirs. The rest were edited since, and are asked again.
+func (t *task) askToFind(ctx context.Context, p packet) (answer.Findings, provider.Identity, error) {
+	request, waiting := t.findRequest(p), p.items[0].record
+	request.OpenAs = waiting.Ask
+	said, by, err := read(t.asking(ctx, request), answer.ReadFindings)
+	intact, moved := waiting.Packet == p.id(), func(it *item) bool { return it.lineNumbers() != it.record.AskedAt }
+	if err != nil || waiting.Ask == "" || intact && !slices.ContainsFunc(p.items, moved) {
+		return said, by, err
+	}
+	var theirs []answer.Finding
+	for _, finding := range said.List {
+		switch it, _ := p.locate(finding, false); {
+		case it == nil || finding.File != "" && !names(finding.File, it.Path):
+			if intact {
+				theirs = append(theirs, finding)
+			}
+		case finding.Line < it.record.AskedAt.First || finding.Line > it.record.AskedAt.Last:
+			request.OpenAs = ""
+			return read(t.asking(ctx, request), answer.ReadFindings)
+		default:
+			finding.Line += it.lineNumbers().First - it.record.AskedAt.First
+			theirs = append(theirs, finding)
+		}
+	}
+	return answer.Findings{List: theirs}, by, nil
+}
+
+func (it *item) lineNumbers() span {
+	last := slices.MaxFunc(it.Lines, func(a, b evidence.Line) int { return a.Number - b.Number })
+	return span{it.Lines[0].Number, last.Number}
 }
 
 func (t *task) bill(items []*item) {
@@ -101,6 +128,7 @@ func (t *task) bill(items []*item) {
 func (t *task) keepTogether(p packet, ask string) {
 	waiting := record{Packet: p.id(), Ask: ask, by: t.Provider.Identities()[0]}
 	for _, it := range p.items {
+		waiting.AskedAt = it.lineNumbers()
 		it.record = waiting
 	}
 	t.store(p.items)

@@ -25,7 +25,7 @@ func IsID(text string) bool {
 // They keep the numbers that they had among the earlier findings, if any are given.
 func (r *Result) Identify(earlier ...Finding) {
 	twins, before := map[string][]*Finding{}, map[string][]Finding{}
-	for _, f := range earlier {
+	for _, f := range slices.SortedStableFunc(slices.Values(earlier), byPlace) {
 		before[Twinless(f.ID)] = append(before[Twinless(f.ID)], f)
 	}
 	for _, lists := range [][][]Finding{{r.Findings, r.Retracted, r.Dismissed}, {r.Dropped}} {

@@ -65,3 +65,11 @@ func TestADroppedFindingIsNotResolved(t *testing.T) {
 		t.Errorf("got %+v", *now.Baseline)
 	}
 }
+
+func TestIdenticalTwinsKeepTheirIDsWhicheverWasDismissed(t *testing.T) {
+	first, second := Finding{Symbol: "f", Line: 4, Snippet: "pass"}, Finding{Symbol: "f", Line: 16, Snippet: "pass"}
+	earlier, now := identified(first, second), identified(first, second)
+	if now.Identify(earlier.Findings[1], earlier.Findings[0]); now.Findings[0].ID != earlier.Findings[0].ID {
+		t.Errorf("the first is now %s", now.Findings[0].ID)
+	}
+}

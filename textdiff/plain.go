@@ -50,7 +50,7 @@ func (f *Fence) Holds(line string) bool {
 		}
 		return true
 	}
-	if strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") {
+	if line = strings.TrimLeft(line, "-*+0123456789. "); strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") {
 		if info := strings.TrimLeft(line, line[:1]); !strings.Contains(info, "`") { // or it is a span in a sentence
 			f.opener = line[:len(line)-len(info)]
 		}

@@ -35,6 +35,6 @@ func (e Edit) code() []Line {
 		// A star opens a line of a block comment, or continues a product.
 		besideComment := isComment(e.File.Outline, line.Number, "") || isComment(e.File.Outline, line.Number-1, "")
 		text := withoutComment(line.Text)
-		return text == "" || strings.HasPrefix(text, "*") && besideComment
+		return text == "" || (strings.HasPrefix(text+" ", "* ") || strings.HasPrefix(text, "*/")) && besideComment
 	})
 }

@@ -36,7 +36,7 @@ type Edit struct {
 	Function *outline.Decl
 	// Gone are the old declarations that these lines remove or rename.
 	Gone []*outline.Decl
-	// Mechanical says that a function only has edits that are made in many places, and none to an assertion.
+	// Mechanical says that a function in a test file only has edits that are made in many places, and none to an assertion.
 	Mechanical bool
 }
 
@@ -94,7 +94,7 @@ func (s *Source) rows(file *index.File) []row {
 	}
 	for _, hunk := range file.Hunks {
 		advance(hunk.NewStart, Kept, false)
-		shown, mechanical := 0, s.isMechanical(file, hunk)
+		shown, mechanical := 0, outline.IsTest(file.Path) && s.isMechanical(file, hunk)
 		for line := hunk.OldStart; line < hunk.OldEnd(); line++ {
 			was := oldOwners[line]
 			r := row{Line{min(next, len(after)), Removed, before[line-1]}, heirs[was], named[line], mechanical}
@@ -193,8 +193,8 @@ func (s *Source) Unreplaced(file *index.File) []Excerpt {
 	return deleted
 }
 
-// functionEdits leaves a function whole, unless it is too long, its edits are
-// mechanical, or only its comments change, which the claims job compares with the rest.
+// functionEdits leaves a function whole, unless it is too long, it is a test with mechanical
+// edits, or only its comments change, which the claims job compares with the rest.
 func functionEdits(file *index.File, function *outline.Decl, rows []row) []Edit {
 	size, changes, mechanical := 0, Edit{File: file}, true
 	for _, r := range rows {
@@ -203,9 +203,9 @@ func functionEdits(file *index.File, function *outline.Decl, rows []row) []Edit 
 		}
 	}
 	switch {
-	case mechanical && outline.IsTest(file.Path):
+	case mechanical:
 		abridge(rows, function, nearLine)
-	case mechanical, len(changes.code()) == 0 && file.Outline.Parsed() && function.Kind != outline.Test:
+	case len(changes.code()) == 0 && file.Outline.Parsed() && function.Kind != outline.Test:
 		abridge(rows, function, nearInFile)
 	case size > wholeBytes:
 		abridge(rows, function, nearInCode)

@@ -10,7 +10,8 @@ import (
 	"review/textdiff"
 )
 
-// A rename or a new argument is the same edit in many places. Each is still shown, with less around it.
+// A rename or a new argument is the same edit in many places. In a test each is
+// shown with less around it. Elsewhere the line that it breaks may be far from it.
 
 // manyPlaces is how many hunks must make an edit for it to be mechanical.
 const manyPlaces = 6

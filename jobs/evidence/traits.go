@@ -22,6 +22,8 @@ const (
 	closedTypes
 	// callsMethods never takes a method for a value, except after two colons.
 	callsMethods
+	// lendsPrivates lets other types call a private method: heirs, or those that use a trait.
+	lendsPrivates
 	// takesBlocks calls a function with a block and no parentheses.
 	takesBlocks
 	// qualifiesFunctions puts a namespace or a receiver before a free function.
@@ -43,8 +45,6 @@ var habitsByLanguage = map[string]habits{
 	"go":         {traits: methodsApart | closedTypes | bareGlobals},
 	"python":     {traits: closedTypes, constructor: "__init__"},
 	"javascript": {constructor: "constructor"},
-	"typescript": {traits: closedTypes, constructor: "constructor"},
-	"tsx":        {traits: closedTypes, constructor: "constructor"},
 	"rust":       {traits: methodsApart | callsMethods | endsInValue},
 	"java":       {traits: implicitSelf | namesParents | closedTypes | callsMethods},
 	"kotlin":     {traits: implicitSelf | namesParents | takesBlocks | qualifiesFunctions},
@@ -56,8 +56,8 @@ var habitsByLanguage = map[string]habits{
 	"swift":      {traits: implicitSelf | methodsApart | takesBlocks, constructor: "init"},
 	"dart":       {traits: implicitSelf},
 	"solidity":   {traits: implicitSelf, constructor: "constructor"},
-	"ruby":       {traits: implicitSelf | bareGlobals | endsInValue, constructor: "initialize"},
-	"php":        {traits: namesParents | closedTypes | callsMethods, constructor: "__construct", parent: "parent"},
+	"ruby":       {traits: implicitSelf | lendsPrivates | bareGlobals | endsInValue, constructor: "initialize"},
+	"php":        {traits: namesParents | closedTypes | callsMethods | lendsPrivates, constructor: "__construct", parent: "parent"},
 	"shell":      {traits: bareGlobals},
 	"perl":       {traits: bareGlobals},
 }

@@ -220,7 +220,7 @@ func (s *Source) implementsNothing(method index.Ref) bool {
 // staysPrivate reports whether a method could not be called from outside its type, and still cannot.
 func (s *Source) staysPrivate(method index.Ref) bool {
 	file := s.File(method.Path)
-	if !method.IsFunc() || file != nil && file.Adds(method.Line) || outline.Language(method.Path) == "php" { // whose traits lend theirs out
+	if !method.IsFunc() || file != nil && file.Adds(method.Line) || lendsPrivates.isOf(method.Path) {
 		return false
 	}
 	modifiers, _, _ := strings.Cut(textdiff.Line(s.After.Lines(method.Path), method.Line), method.Name)

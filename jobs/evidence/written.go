@@ -68,6 +68,10 @@ func (t *tracer) bound(bindings []binding) value {
 
 // isLibraryType reports whether text that leads to none of the project's types surely names another.
 func (s *Source) isLibraryType(at site, written string) (sure bool) {
+	isPython := outline.Language(at.path) == "python" // where a colon also follows a key or a condition
+	if isPython && strings.ContainsAny(strings.TrimSpace(strings.ReplaceAll(strings.ReplaceAll(written, " | ", ""), ", ", "")), `("' `) {
+		return false
+	}
 	for u := range usesInText(written) {
 		_, isAlias := at.alias(u.name)
 		switch {
@@ -75,8 +79,10 @@ func (s *Source) isLibraryType(at site, written string) (sure bool) {
 			sure = sure || u.qualifier != ""
 		case isAlias || mayBeAnyType(u.name) || len(s.candidates(at.place, u.name)) > 0 && unicode.IsUpper(rune(u.name[0])):
 			return false
+		case outline.Family(at.path) == "c": // whose type parameters have any name
+			sure = sure || u.qualifier == "std"
 		default:
-			sure = sure || u.qualifier == "std" || u.name == "string" || u.name == "str" || unicode.IsUpper(rune(u.name[0])) && !strings.Contains(written, "@"+u.name)
+			sure = sure || u.name == "string" || u.name == "str" || unicode.IsUpper(rune(u.name[0])) && !strings.Contains(written, "@"+u.name)
 		}
 	}
 	return sure
@@ -84,7 +90,7 @@ func (s *Source) isLibraryType(at site, written string) (sure bool) {
 
 // mayBeAnyType knows the types that hold anything, and how type parameters are named.
 func mayBeAnyType(name string) bool {
-	return slices.Contains([]string{"any", "object", "mixed", "typeof"}, strings.ToLower(name)) || name == strings.ToUpper(name) || name[0] == 'T' && unicode.IsUpper(rune(name[1]))
+	return slices.Contains([]string{"any", "object", "mixed"}, strings.ToLower(name)) || name == strings.ToUpper(name) || name[0] == 'T' && unicode.IsUpper(rune(name[1]))
 }
 
 // locals returns a variable's bindings in its function, the nearest first.
