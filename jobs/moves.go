@@ -26,7 +26,7 @@ func showPredecessors(source *evidence.Source, files []*index.File, items []*ite
 	adders, predecessors := addersOfWords(items), map[*item][]evidence.Excerpt{}
 	added := map[string]*item{}
 	for _, it := range items {
-		if it.Symbol != "" && !slices.ContainsFunc(it.Lines, func(line evidence.Line) bool { return line.Mark != evidence.Added }) {
+		if !slices.ContainsFunc(it.Lines, func(line evidence.Line) bool { return line.Mark != evidence.Added }) {
 			added[it.Symbol] = it
 		}
 	}

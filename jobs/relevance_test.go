@@ -129,10 +129,10 @@ func TestATranslationIsShownWithTheChangedCodeThatNamesIt(t *testing.T) {
 	r.wantRequests(2)
 }
 
-func TestASettingsFileIsShownWithTheOneThatItReplaces(t *testing.T) {
-	r := newRig(t, gittest.Files{"app.json": `{"listen": "localhost", "timeout": 30, "workers": "auto", "retries": 41}`}, criteria.Defects)
-	r.Stage(gittest.Files{"app.json": "", "app.toml": "listen = 'localhost'\ntimeout = 30\nworkers = 'auto'\n"})
-	r.wantShown([]string{"app.json (deleted)", "41"}, nil)
+func TestADeletedSettingsFileIsNotSentWithItsExample(t *testing.T) {
+	r := newRig(t, gittest.Files{"app.json": `{"listen": "localhost", "timeout": 30, "workers": "auto", "stripe": "unrelated"}`}, criteria.Defects)
+	r.Stage(gittest.Files{"app.json": "", "app.example.toml": "listen = 'localhost'\ntimeout = 30\nworkers = 'auto'\nstripe = ''\n"})
+	r.wantShown([]string{"workers"}, []string{"unrelated"})
 }
 
 func TestAnEditThatIsMadeEverywhereIsShownWithLessAroundIt(t *testing.T) {

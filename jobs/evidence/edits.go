@@ -166,28 +166,22 @@ func heirsOf(file *index.File, oldOwners, owners []*outline.Decl) map[*outline.D
 }
 
 // Unreplaced returns the old functions of a file that nothing there succeeds, whose
-// bodies its edits leave out. A deleted file with no outline is one such.
+// bodies its edits leave out.
 func (s *Source) Unreplaced(file *index.File) []Excerpt {
-	if len(file.Removed) == 0 && (!file.Deleted() || file.OldOutline != nil) {
+	if len(file.Removed) == 0 {
 		return nil
 	}
 	before := s.side(&file.Old)
-	removed := func(first, last int, symbol string) Excerpt {
-		lines := pick(before, first, last, nil)
-		for i := range lines {
-			lines[i].Mark = Removed
-		}
-		return Excerpt{Path: file.Old.Path, Symbol: symbol, Lines: lines}
-	}
-	if file.OldOutline == nil {
-		return []Excerpt{removed(1, len(before), "")}
-	}
 	oldOwners := functionsByLine(file.OldOutline, len(before))
 	heirs := heirsOf(file, oldOwners, functionsByLine(file.Outline, len(file.New.Lines)))
 	var deleted []Excerpt
 	for _, decl := range file.Removed {
 		if decl.Line < len(oldOwners) && oldOwners[decl.Line] == decl && heirs[decl] == nil {
-			deleted = append(deleted, removed(decl.Start, decl.End, decl.Symbol()))
+			lines := pick(before, decl.Start, decl.End, nil)
+			for i := range lines {
+				lines[i].Mark = Removed
+			}
+			deleted = append(deleted, Excerpt{Path: file.Old.Path, Symbol: decl.Symbol(), Lines: lines})
 		}
 	}
 	return deleted
