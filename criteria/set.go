@@ -128,13 +128,15 @@ func ReadTree(tree *gitsrc.Tree) ([]File, error) {
 	if err = errors.Join(topErr, folderErr, err); err != nil {
 		return nil, err
 	}
-	var files []File
 	entries = slices.DeleteFunc(entries, func(entry gitsrc.Entry) bool { return !isMarkdown(entry.Path) })
 	for _, entry := range append(entries, top, folder) {
 		if entry.Mode == gitsrc.Symlink || entry.Mode == gitsrc.Submodule {
 			return nil, fmt.Errorf("%s is a link, and links are not followed: commit a copy, or pass it to --rules", entry.Path)
 		}
-		if entry.Mode.IsFile() && isMarkdown(entry.Path) {
+	}
+	var files []File
+	for _, entry := range entries {
+		if entry.Mode.IsFile() {
 			text, err := tree.Read(entry.Path)
 			if err != nil {
 				return nil, err

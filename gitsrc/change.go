@@ -106,6 +106,9 @@ func (f *File) Counts() (added, removed int) {
 // Exclude skips the files that match any of the globs, in the parts too. A file
 // that is renamed into an excluded folder is still reviewed, and one that is renamed out of it is new.
 func (c *Change) Exclude(globs []string) error {
+	if len(globs) == 0 {
+		return nil
+	}
 	comesOut := func(file *File) (bool, error) {
 		return Ignores(globs, file.Old.Path) && !Ignores(globs, file.Path), nil
 	}

@@ -72,8 +72,8 @@ var topics = map[string][]string{
 // sharesTopic reports whether an analyser's finding is on the topic of a model's rule, or uses
 // one of its words. A line may have two faults.
 func sharesTopic(said, analysed report.Finding) bool {
-	theirs := stems(analysed.Rule + " " + analysed.Message)
-	return textdiff.HoldsAny(analysed.Rule+" "+analysed.Message, topics[said.Rule]...) || countShared(stems(said.Message+" "+said.Fix), theirs) > 0
+	theirs := analysed.Rule + " " + analysed.Message
+	return textdiff.HoldsAny(theirs, topics[said.Rule]...) || countShared(stems(said.Message+" "+said.Fix), stems(theirs)) > 0
 }
 
 // stems returns the beginnings of a text's telling words, and its format verbs, sorted.

@@ -53,7 +53,7 @@ func (r *run) nameUnsent() {
 		case file.Deleted():
 		case evidence.Withheld(file.Path):
 			r.result.Skipped = append(r.result.Skipped, report.Gap{Name: file.Path, Reason: "may hold credentials, so no model reads it"})
-		case strings.EqualFold(path.Ext(file.Path), ".ipynb") && !mayHoldDefects(file.Path, r.Criteria.Of(criteria.Defects)):
+		case strings.EqualFold(path.Ext(file.Path), ".ipynb") && !mayHoldDefects(file.Path, file.New.Text, r.Criteria.Of(criteria.Defects)):
 			r.result.Skipped = append(r.result.Skipped, report.Gap{Name: file.Path, Reason: "a notebook, which no model reads unless a rule names its path"})
 		}
 	}

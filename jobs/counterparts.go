@@ -38,6 +38,7 @@ func showCounterparts(items []*item) {
 			}
 		}
 	}
+	maps.DeleteFunc(namers, func(_ string, all []namer) bool { return len(all) > maxNamers })
 	for _, it := range items {
 		if isDeclarative(it.Path) {
 			it.context = append(it.context, evidence.Within(counterpartBytes, counterparts(it, namers))...)
@@ -61,7 +62,7 @@ func counterparts(it *item, namers map[string][]namer) (excerpts []evidence.Exce
 	for _, name := range names {
 		for _, n := range namers[name] {
 			isNear := func(other namer) bool { return other.item == n.item && max(other.at-n.at, n.at-other.at) <= 2 }
-			if len(namers[name]) <= maxNamers && len(shown) < maxCounterparts && !slices.ContainsFunc(shown, isNear) {
+			if len(shown) < maxCounterparts && !slices.ContainsFunc(shown, isNear) {
 				lines := n.Lines[max(n.at-1, 0):min(n.at+3, len(n.Lines))]
 				shown, excerpts = append(shown, n), append(excerpts, evidence.Excerpt{Path: n.Path, Symbol: n.Symbol, Lines: lines})
 			}

@@ -58,6 +58,9 @@ func (t *task) explore(ctx context.Context, p packet) (answer.Findings, provider
 		}
 	}
 	said, by, err := read(converse, answer.ReadFindings)
+	if err == nil && !said.Recovered {
+		err = t.requote(ctx, p, said.List)
+	}
 	return said, by, readings, err
 }
 

@@ -28,9 +28,7 @@ const (
 // defectItems makes an item of each changed function, and of each run of
 // changes outside one. The documents that change with them come last.
 func defectItems(source *evidence.Source, rules *criteria.Set) ([]*item, error) {
-	files := slices.DeleteFunc(slices.Clone(source.Files), func(file *index.File) bool {
-		return !mayHoldDefects(file.Path, rules) && (!outline.IsScript(file.Path, file.New.Text) || outline.IsFixture(file.Path) || evidence.Withheld(file.Path))
-	})
+	files := slices.DeleteFunc(slices.Clone(source.Files), func(file *index.File) bool { return !mayHoldDefects(file.Path, file.New.Text, rules) })
 	slices.SortStableFunc(files, func(a, b *index.File) int { return stakes(b.Path) - stakes(a.Path) })
 	byFile := make([][]*item, len(files))
 	var group errgroup.Group
@@ -74,7 +72,7 @@ func editItems(source *evidence.Source, file *index.File) (items []*item) {
 
 // mayHoldDefects admits source, scripts and configuration under any name, and
 // prose or data only where a rule asks for it.
-func mayHoldDefects(file string, rules *criteria.Set) bool {
+func mayHoldDefects(file, text string, rules *criteria.Set) bool {
 	switch {
 	case evidence.Withheld(file):
 		return false
@@ -83,7 +81,7 @@ func mayHoldDefects(file string, rules *criteria.Set) bool {
 	case slices.ContainsFunc(rules.Rules, func(rule criteria.Rule) bool { return gitsrc.MatchAny(rule.Paths, file) }):
 		return true
 	}
-	return !outline.IsFixture(file) && !isProseOrData(file)
+	return !outline.IsFixture(file) && (outline.IsScript(file, text) || !isProseOrData(file))
 }
 
 func isProseOrData(file string) bool {

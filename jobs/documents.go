@@ -22,7 +22,7 @@ const (
 func documentItems(source *evidence.Source, rules *criteria.Set, code []*item) []*item {
 	var edits []evidence.Excerpt
 	for _, file := range source.Files {
-		if evidence.IsManual(file.Path) && !file.Deleted() && !mayHoldDefects(file.Path, rules) {
+		if evidence.IsManual(file.Path) && !file.Deleted() && !mayHoldDefects(file.Path, file.New.Text, rules) {
 			for _, edit := range source.Edits(file) {
 				edits = append(edits, edit.Excerpt)
 			}

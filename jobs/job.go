@@ -42,7 +42,7 @@ func all() []job {
 // Reads reports whether a job ever judges the file at a path.
 func Reads(name, file string, rules *criteria.Set) bool {
 	if name == criteria.Defects {
-		return mayHoldDefects(file, rules.Of(name)) || evidence.IsManual(file)
+		return mayHoldDefects(file, "", rules.Of(name)) || evidence.IsManual(file)
 	}
 	return name != criteria.Hygiene && outline.CanParse(file) && !outline.IsFixture(file) && !evidence.Withheld(file)
 }

@@ -47,8 +47,8 @@ func (r *Result) Identify(earlier ...Finding) {
 	}
 }
 
-// number gives each twin the id of an earlier one with its snippet, or else of the
-// nearest that is left, or else the first that none had. One that stands goes first.
+// number gives each twin the id of an earlier one with its snippet, or else, if it
+// stands, of the nearest that is left, or else the first that none had.
 func number(id string, twins []*Finding, earlier []Finding) {
 	taken, bySnippet := map[string]bool{}, map[string][]*Finding{}
 	for _, f := range twins {

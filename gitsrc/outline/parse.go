@@ -64,10 +64,10 @@ func grammarOf(file string) string {
 // could be read. It is safe for concurrent use.
 func Parse(file, text string) *Outline {
 	parse := parserOf(file)
-	switch {
+	switch extension := scriptExtension(file, text); {
 	case parse != nil:
-	case scriptExtension(file, text) != "":
-		file, parse = file+scriptExtension(file, text), sketch
+	case extension != "":
+		file, parse = file+extension, sketch
 	case Language(file) == "":
 		return nil
 	case IsComponent(file) && TreeSitter:

@@ -92,9 +92,10 @@ func (s *Source) rows(file *index.File) []row {
 			rows = append(rows, row{Line: Line{next, mark, after[next-1]}, function: owners[next], mechanical: mechanical})
 		}
 	}
+	isTest := outline.IsTest(file.Path)
 	for _, hunk := range file.Hunks {
 		advance(hunk.NewStart, Kept, false)
-		shown, mechanical := 0, outline.IsTest(file.Path) && s.isMechanical(file, hunk)
+		shown, mechanical := 0, isTest && s.isMechanical(file, hunk)
 		for line := hunk.OldStart; line < hunk.OldEnd(); line++ {
 			was := oldOwners[line]
 			r := row{Line{min(next, len(after)), Removed, before[line-1]}, heirs[was], named[line], mechanical}

@@ -38,13 +38,14 @@ func (e Edit) usages(p place) (usages []usage) {
 	}
 	for at, line := range code {
 		near := slices.ContainsFunc(code[max(at-reach, 0):min(at+reach+1, len(code))], Line.Changed)
+		inBody, namesOnly := e.Function != nil && line.Number > e.Function.Line, e.Symbol == "" && onlyNames(e.Path, line.Text)
 		for u := range p.usesIn(line.Text) {
 			p.words[u.name] = true
-			inBody, mayBeType := e.Function != nil && line.Number > e.Function.Line, unicode.IsUpper(rune(u.name[0]))
+			mayBeType := unicode.IsUpper(rune(u.name[0]))
 			u.called = u.called || inBody && mayBeType && isC && buildsInPlace(line.Text, u.name)
 			takesChange := opens[at] && (u.called || mayBeType) && (inBody || e.Function == nil)
 			isLocal := u.qualifier == "" && (locals[u.name] && !u.called || gone[u.name] && line.Mark == Removed)
-			if !near && !takesChange || isLocal || e.Symbol == "" && onlyNames(e.Path, line.Text) {
+			if !near && !takesChange || isLocal || namesOnly {
 				continue
 			}
 			if _, seen := known[u]; !seen {

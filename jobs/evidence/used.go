@@ -83,9 +83,11 @@ func (s *Source) meant(p place, u usage) []index.Ref {
 		}
 	}
 	if !told && !u.called && (u.weight == onAdded || len(meant) > 0) {
-		if holders := s.fieldHolders(p, u.use, u.line); len(holders) > 0 && u.weight == onAdded {
+		switch holders := s.fieldHolders(p, u.use, u.line); {
+		case len(holders) == 0:
+		case u.weight == onAdded:
 			return holders
-		} else if len(holders) > 0 {
+		default:
 			return nil
 		}
 	}
